@@ -1,0 +1,56 @@
+"""Testbeds: where the parties of a run live, and the network between them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from weir.testbeds.base import (
+    BrokenTestbed,
+    Endpoint,
+    Finding,
+    LinkCheck,
+    Testbed,
+    UnsupportedNetwork,
+)
+from weir.testbeds.local import SharedLoopback
+from weir.testbeds.machine import diagnose, emulation_obstacle
+from weir.testbeds.network import NAMED_NETWORKS, Network
+from weir.testbeds.notation import NetworkError, network_label, network_to_json, parse_network
+
+__all__ = [
+    "DELAY_LINE_FOLDER",
+    "KINDS",
+    "NAMED_NETWORKS",
+    "BrokenTestbed",
+    "Endpoint",
+    "Finding",
+    "LinkCheck",
+    "Network",
+    "NetworkError",
+    "Testbed",
+    "UnsupportedNetwork",
+    "diagnose",
+    "emulation_obstacle",
+    "network_label",
+    "network_to_json",
+    "open_testbed",
+    "parse_network",
+]
+
+KINDS = ("emulated", "local")
+DELAY_LINE_FOLDER = Path(__file__).resolve().parents[2] / "delay-line"
+
+
+@contextmanager
+def open_testbed(
+    kind: str, network: Network | None, parties: int, delay_line: Callable[[], Path] | None = None
+) -> Iterator[Testbed]:
+    """Raises and measures a testbed, and removes it with all its processes on the way out.
+
+    `delay_line` gives the built delay line, and is called only if the network needs it.
+    Raises `UnsupportedNetwork` or `BrokenTestbed`.
+    """
+    if kind == "local" and network is None:
+        yield SharedLoopback(parties)
+    else:
+        raise UnsupportedNetwork(f"the {kind} testbed is not available")
