@@ -1,0 +1,70 @@
+//! What a backend supplies, and the record of which of it a run used.
+
+use std::cell::Cell;
+
+use weir_party::Outcome;
+
+/// One engine of a backend.
+pub struct Engine<T: ?Sized> {
+    engine: Box<T>,
+    own: bool,
+    used: Cell<bool>,
+}
+
+impl<T: ?Sized> Engine<T> {
+    /// An engine from the backend's own library. Its use is reported in `library_work`.
+    pub fn own(engine: Box<T>) -> Self {
+        let used = Cell::new(false);
+        Self {
+            engine,
+            own: true,
+            used,
+        }
+    }
+
+    /// Weir's engine, serving where the backend's library has none.
+    pub fn shared(engine: Box<T>) -> Self {
+        Self {
+            own: false,
+            ..Self::own(engine)
+        }
+    }
+
+    /// The engine, for a protocol that is about to use it.
+    pub fn get(&self) -> &T {
+        self.used.set(true);
+        &self.engine
+    }
+
+    /// Whether the backend's own library did work through this engine.
+    pub fn did_library_work(&self) -> bool {
+        self.own && self.used.get()
+    }
+}
+
+/// The engines of one backend.
+pub struct Engines {
+    /// The names and versions of the libraries behind them.
+    pub libraries: Vec<(&'static str, String)>,
+}
+
+impl Engines {
+    /// Weir's own engines, each wrapped by [`Engine::own`] if `own`, else by [`Engine::shared`].
+    pub fn native(_own: bool) -> Self {
+        let libraries = vec![("weir", env!("CARGO_PKG_VERSION").to_owned())];
+        Self { libraries }
+    }
+
+    pub(crate) fn describe(&self, outcome: &mut Outcome) {
+        let work: [(&'static str, bool); 0] = [];
+        let worked = work
+            .into_iter()
+            .filter_map(|(name, worked)| worked.then_some(name));
+        outcome.library_work.extend(worked);
+        for (name, version) in &self.libraries {
+            outcome
+                .libraries
+                .insert((*name).to_owned(), version.as_str().into());
+        }
+    }
+}
