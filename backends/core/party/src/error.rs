@@ -14,13 +14,21 @@ pub enum Error {
     /// The job is valid, but this backend cannot run it.
     #[error("{0}")]
     Unsupported(String),
-    /// A peer left, fell silent, or sent what no honest party sends.
+    /// A peer left, or sent what no honest party sends.
     #[error("party {party} {cause}")]
     Peer {
         /// The party at fault.
         party: usize,
         /// What it did, as the rest of a sentence.
         cause: String,
+    },
+    /// A peer's message did not come. That peer may itself be waiting for another.
+    #[error("party {party} sent nothing that was due for {seconds} s")]
+    Silent {
+        /// The party waited for.
+        party: usize,
+        /// How long.
+        seconds: f64,
     },
     /// A check failed that does not show who cheated.
     #[error("{0}")]
@@ -56,7 +64,7 @@ impl Error {
     /// The party at fault, where one is known.
     pub fn blame(&self) -> Option<usize> {
         match self {
-            Self::Peer { party, .. } => Some(*party),
+            Self::Peer { party, .. } | Self::Silent { party, .. } => Some(*party),
             _ => None,
         }
     }

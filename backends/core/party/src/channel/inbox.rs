@@ -65,8 +65,10 @@ impl Inbox {
                 return Err(Error::peer(peer, cause));
             }
             if self.arrived.wait_until(&mut state, deadline).timed_out() {
-                let cause = format!("sent nothing that was due for {} s", timeout.as_secs_f64());
-                return Err(Error::peer(peer, cause));
+                return Err(Error::Silent {
+                    party: peer,
+                    seconds: timeout.as_secs_f64(),
+                });
             }
         }
     }

@@ -25,6 +25,7 @@ pub(super) enum Event {
     Error {
         reason: String,
         blame: Option<usize>,
+        timeout: bool,
     },
 }
 
@@ -41,6 +42,7 @@ impl Event {
         Self::Error {
             reason: error.to_string(),
             blame: error.blame(),
+            timeout: matches!(error, Error::Silent { .. }),
         }
     }
 
