@@ -1,0 +1,128 @@
+# shellcheck shell=bash
+# Set-up for the launcher and CI. The caller sets `root` to the checkout.
+
+root=${root:?}
+cache=${WEIR_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/weir}
+missing=()
+
+say() { echo "weir: $*" >&2; }
+
+fail() {
+    say "$@"
+    exit 1
+}
+
+# need PACKAGE COMMAND...: the Debian package is missing unless the command succeeds.
+need() {
+    "${@:2}" >/dev/null 2>&1 || missing+=("$1")
+}
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+has_rust() {
+    local wanted found
+    wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+    found=$(cargo --version | cut -d' ' -f2)
+    [[ -n $found ]] && printf '%s\n' "$wanted" "$found" | sort --version-sort --check
+}
+
+install_missing() {
+    ((${#missing[@]})) || return 0
+    say "missing: ${missing[*]}"
+    command -v apt-get >/dev/null ||
+        fail "install this system's packages for those Debian ones, or use \`nix develop\`"
+    ((EUID == 0)) || command -v sudo >/dev/null ||
+        fail "ask an administrator to run: apt-get install ${missing[*]}"
+    as_root apt-get update -qq >&2
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --no-install-recommends "${missing[@]}" >&2
+    missing=()
+}
+
+# Debian's plain `rustc` is too old. Where `rustc-web` is too, or is absent, rustup serves.
+install_rust() {
+    has_rust >/dev/null 2>&1 && return
+    if ! command -v rustup >/dev/null; then
+        missing=(cargo-web rustc-web)
+        (install_missing) && has_rust && missing=() && return
+        missing=(rustup)
+        install_missing
+    fi
+    say "installing the stable Rust toolchain"
+    rustup toolchain install stable --profile minimal --component clippy,rustfmt >&2
+    export RUSTUP_TOOLCHAIN=stable
+}
+
+# install_python LOCK: puts an environment with exactly that lock's packages first on PATH.
+install_python() {
+    local lock=$root/requirements/$1.txt venv
+    venv=$cache/python/$1-$(sha256sum <"$lock" | cut -c1-16)
+    if [[ ! -e $venv/complete ]]; then
+        need python3-venv python3 -c 'import ensurepip'
+        need ca-certificates test -d /etc/ssl/certs
+        install_missing
+        python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
+            fail "Python 3.11 or later is needed, and python3 is $(python3 --version)"
+        mkdir -p "$cache/python"
+        (
+            flock 9
+            [[ -e $venv/complete ]] && exit
+            say "installing Python packages into $venv"
+            python3 -m venv --clear "$venv"
+            "$venv/bin/pip" install --quiet --require-hashes --no-deps --requirement "$lock" >&2
+            touch "$venv/complete"
+        ) 9>"$venv.lock"
+    fi
+    # The link is for people: `. .venv/bin/activate`, then `snakemake`.
+    if [[ -w $root && (-L $root/.venv || ! -e $root/.venv) ]]; then
+        ln -sfn "$venv" "$root/.venv"
+    fi
+    export PATH=$venv/bin:$PATH
+}
+
+need_build_and_network_tools() {
+    need g++ command -v g++
+    need make command -v make
+    need cmake command -v cmake
+    need libgmp-dev cc -E -include gmp.h -x c /dev/null
+    need mininet command -v mnexec
+    need iproute2 command -v tc
+    need net-tools command -v ifconfig
+    need procps command -v sysctl
+    need util-linux command -v unshare
+    need ca-certificates test -d /etc/ssl/certs
+}
+
+need_test_tools() {
+    need chromium command -v chromium
+}
+
+need_linters() {
+    need clang-format command -v clang-format
+    need shellcheck command -v shellcheck
+    need nix-bin command -v nix-instantiate
+    if ! command -v rustup >/dev/null; then
+        need rust-web-clippy cargo clippy --version
+        need rustfmt-web cargo fmt --version
+    fi
+}
+
+# prepare python|run|test|ci: each has all that the one before has. The Nix shell has it all.
+prepare() {
+    [[ -z ${WEIR_NIX_SHELL:-} ]] || return 0
+    export PATH=$PATH:/usr/sbin:/sbin
+    if [[ $1 != python ]]; then
+        need_build_and_network_tools
+        [[ $1 == run ]] || need_test_tools
+        install_missing
+        install_rust
+        [[ $1 != ci ]] || need_linters
+        install_missing
+    fi
+    case $1 in
+    python | run) install_python run ;;
+    test | ci) install_python develop ;;
+    esac
+}
