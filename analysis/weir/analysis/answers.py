@@ -1,0 +1,134 @@
+"""The answer in words: which protocol wins where, by how much, and how sure that is."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from weir.analysis import wording
+from weir.analysis.cells import Cell, group
+from weir.analysis.contests import Contest, contests
+from weir.analysis.estimates import CONFIDENCE
+from weir.analysis.measures import ONLINE, TIME, TRAFFIC, WHOLE_RUN, Measure
+from weir.analysis.studies import Study
+
+_PRAISE = {TIME: "is fastest", TRAFFIC: "sends least", ONLINE: "is fastest online"}
+_MOST_VALUES_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Finding:
+    headline: str
+    detail: str
+    winner: Cell | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The findings on each measure, for one task at one security level."""
+
+    study: Study
+    level: str
+    findings: dict[Measure, list[Finding]]
+
+
+def answers(study: Study) -> list[Answer]:
+    by_level: dict[str, dict[Measure, list[Finding]]] = {}
+    for measure in study.measures:
+        levels = group(contests(study, measure), lambda contest: str(contest.best.keys["level"]))
+        for level, held in levels.items():
+            by_level.setdefault(level, {})[measure] = list(_findings(study, held))
+    return [Answer(study, level, findings) for level, findings in by_level.items()]
+
+
+def _findings(study: Study, held: Sequence[Contest]) -> Iterator[Finding]:
+    outcomes = group(held, lambda contest: contest.outcome)
+    between_protocols = any(len({c.keys["protocol"] for c in each.ranking}) > 1 for each in held)
+
+    def name(contest: Contest) -> str:
+        best = contest.best
+        same_protocol = contest.rivals[0].keys["protocol"] == best.keys["protocol"]
+        return (
+            best.keys["protocol"] if between_protocols and not same_protocol else study.choice(best)
+        )
+
+    wins = group(outcomes.get("clear win", []), name)
+    for winner, won in sorted(wins.items(), key=lambda entry: -len(entry[1])):
+        yield _win(study, winner, won, _scope(study, won, held))
+    if close := outcomes.get("within noise"):
+        detail = f"{_leaders(study, close)} are level, or differ by less than the noise."
+        yield Finding(f"No clear winner {_scope(study, close, held)}", detail + _caveats(close))
+    if unsure := outcomes.get("too few runs"):
+        detail = f"It takes two repetitions to tell {_leaders(study, unsure)} from noise."
+        yield Finding(f"Too few runs to name a winner {_scope(study, unsure, held)}", detail)
+    for series, alone in group(
+        outcomes.get("no rival", []), lambda c: study.series(c.best)
+    ).items():
+        detail = f"Nothing else of this security level ran {_scope(study, alone, held)}."
+        yield Finding(f"{series}: {_figures(study, alone)}", detail + _caveats(alone))
+
+
+def _win(study: Study, winner: str, won: Sequence[Contest], scope: str) -> Finding:
+    measure = won[0].measure
+    margins = [contest.behind(contest.rivals[0]) for contest in won]
+    rivals = _some([study.choice(contest.rivals[0]) for contest in won], "the next best")
+    backends = _some([contest.best.keys["backend"] for contest in won], "its best backend")
+    lead = wording.span((margin.value for margin in margins), wording.factor)
+    detail = f"{_figures(study, won)} on {backends}: {lead} ahead of {rivals}"
+    if any(margin.low < margin.value for margin in margins) and measure is not TRAFFIC:
+        least = wording.factor(min(margin.low for margin in margins))
+        detail += f", and at least {least} at {CONFIDENCE:.0%} confidence"
+    detail += "."
+    if measure is TIME and (overtaken := sum(map(_loses_the_whole_run, won))):
+        detail += (
+            " Counting setup and whole batches, a rival finishes the asked count first"
+            f" in {wording.plural(overtaken, 'setting')}."
+        )
+    return Finding(f"{winner} {_PRAISE[measure]} {scope}", detail + _caveats(won), won[0].best)
+
+
+def _loses_the_whole_run(contest: Contest) -> bool:
+    return any(rival[WHOLE_RUN].high < contest.best[WHOLE_RUN].low for rival in contest.rivals)
+
+
+def _figures(study: Study, held: Sequence[Contest]) -> str:
+    measure = held[0].measure
+    medians = (contest.best[measure].median for contest in held)
+    return f"{wording.span(medians, measure.show)} per {study.item}"
+
+
+def _some(names: Sequence[str], otherwise: str) -> str:
+    distinct = list(dict.fromkeys(names))
+    return " or ".join(distinct) if len(distinct) <= 2 else otherwise
+
+
+def _leaders(study: Study, held: Sequence[Contest]) -> str:
+    names = {study.choice(cell) for each in held for cell in (each.best, each.rivals[0])}
+    return wording.series(sorted(names)) if len(names) <= 3 else "The two best"
+
+
+def _caveats(held: Sequence[Contest]) -> str:
+    cells = [cell for contest in held for cell in (contest.best, *contest.rivals[:1])]
+    notes = dict.fromkeys(caveat for cell in cells for caveat in cell.caveats)
+    if held[0].measure is not TRAFFIC and any(cell.oversubscribed for cell in cells):
+        notes["oversubscribed"] = None
+    if any(len(cell.runs) < len(cell.attempts) for cell in cells):
+        notes["some repetitions failed"] = None
+    return f" Includes runs marked: {', '.join(notes)}." if notes else ""
+
+
+def _scope(study: Study, chosen: Sequence[Contest], held: Sequence[Contest]) -> str:
+    """Names the chosen settings by the fewest keys that pick out exactly them."""
+    if len(chosen) == len(held):
+        return f"in all {len(held):,} settings" if len(held) > 1 else "in this setting"
+    tally = f"{len(chosen):,} of {len(held):,} settings"
+    keys = [key for key in study.varied if key != "level"]
+    for size in (1, 2, 3):
+        for subset in itertools.combinations(keys, size):
+            values = {key: dict.fromkeys(each.best.keys[key] for each in chosen) for key in subset}
+            if any(None in each or len(each) > _MOST_VALUES_NAMED for each in values.values()):
+                continue
+            covered = sum(all(c.best.keys[key] in values[key] for key in subset) for c in held)
+            if covered == len(chosen):
+                named = (" or ".join(wording.phrase(k, v) for v in values[k]) for k in subset)
+                return f"{'on' if subset[0] == 'network' else 'with'} {', '.join(named)} ({tally})"
+    return f"in {tally}"

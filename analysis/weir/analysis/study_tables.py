@@ -1,0 +1,147 @@
+"""The tables of one task."""
+
+from collections.abc import Iterable
+
+from weir.analysis import wording
+from weir.analysis.cells import Cell, group
+from weir.analysis.contests import backend_contests, break_evens, contests
+from weir.analysis.estimates import ratio
+from weir.analysis.measures import (
+    BYTES_IN,
+    CPU,
+    LINK_FLOOR,
+    MEMORY,
+    OVER_FLOOR,
+    SECONDS_IN,
+    TIME,
+    WHOLE_RUN,
+    Measure,
+)
+from weir.analysis.studies import Study
+from weir.analysis.tables import Entry, Figure, Table, Tags, figure, ratio_figure
+
+
+def _setting(study: Study, cell: Cell) -> dict[str, Entry]:
+    names = {"level": "Security"}
+    return {names.get(key, key.capitalize()): _key_entry(cell.keys[key]) for key in study.varied}
+
+
+def _key_entry(value: object) -> Entry:
+    return value if value is None or type(value) is int else str(value)
+
+
+def _figures(study: Study, cell: Cell, measures: Iterable[Measure]) -> dict[str, Entry]:
+    return {study.title(measure): figure(cell.get(measure), measure) for measure in measures}
+
+
+def _marks(*cells: Cell) -> Tags:
+    return Tags(list(dict.fromkeys(mark for cell in cells for mark in cell.marks)))
+
+
+def winners(study: Study, measure: Measure) -> Table:
+    table = Table(
+        f"winners-{measure.name}",
+        f"{study.title(measure)}: the best in each setting",
+        "The lead is over the best other protocol, with its 95% interval.",
+        folded=measure is not TIME,
+    )
+    for contest in contests(study, measure):
+        if contest.rivals:
+            best, rival = contest.best, contest.rivals[0]
+            row: dict[str, Entry] = {
+                "Best": study.choice(best),
+                **_figures(study, best, [measure]),
+                "Next": study.choice(rival),
+                "Lead": ratio_figure(contest.margin),
+                "Verdict": Tags([contest.outcome, *_marks(best, rival).words]),
+            }
+            table.add([best, rival], _setting(study, best) | row)
+    return table
+
+
+def backends(study: Study) -> Table:
+    table = Table(
+        "backends",
+        "One protocol on different backends",
+        "Ratios are the slower backend over the faster. Runs in which a backend's own library did"
+        " none of the work are left out.",
+    )
+    for contest in backend_contests(study):
+        best = contest.best
+        for other in contest.ranking[1:]:
+            behind = contest.behind(other)
+            unclear = "within noise" if behind.bounded else "too few runs"
+            verdict = "clear win" if behind.clearly_above_one else unclear
+            cpu = ratio(other[CPU], best[CPU]) if other.get(CPU) and best.get(CPU) else None
+            row: dict[str, Entry] = {
+                "Faster": study.choice(best),
+                "Slower": study.choice(other),
+                "Time ratio": ratio_figure(behind),
+                "CPU ratio": ratio_figure(cpu),
+                "Verdict": Tags([verdict, *_marks(best, other).words]),
+            }
+            table.add([best, other], _setting(study, best) | row)
+    return table
+
+
+def break_even_counts(study: Study) -> Table:
+    table = Table(
+        "break-even",
+        "Break-even counts",
+        f"Where a longer setup pays off, from setup time + count {wording.TIMES} time per"
+        f" {study.item}. It is an estimate, and ignores that batches round up.",
+    )
+    for contest in contests(study, TIME):
+        for point in break_evens(contest):
+            counts = (point.count, point.low, point.high)
+            interval = f"{wording.number(point.low)} {wording.DASH} {wording.number(point.high)}"
+            row: dict[str, Entry] = {
+                "Faster below": study.choice(point.early),
+                "Break-even count": Figure(wording.number(point.count), interval, counts),
+                "Faster above": study.choice(point.late),
+                "Marks": _marks(point.early, point.late),
+            }
+            table.add([point.early, point.late], _setting(study, point.late) | row)
+    return table
+
+
+def predictions(study: Study) -> Table:
+    table = Table(
+        "predictions",
+        "Predicted against measured",
+        "Configurations that were both modelled and measured. A ratio of 1 is a perfect prediction.",
+    )
+    timed = (cell for cell in study.cells if cell.get(TIME))
+    twins = group(timed, lambda c: (study.choice(c), study.setting(c, ("testbed", "source"))))
+    for cells in twins.values():
+        measured = [cell for cell in cells if cell.keys["source"] == "measured"]
+        for model in (cell for cell in cells if measured and cell not in measured):
+            row: dict[str, Entry] = {
+                "Protocol": study.choice(model),
+                "Predicted": figure(model[TIME], TIME),
+                "Measured": figure(measured[0][TIME], TIME),
+                "Ratio": ratio_figure(ratio(model[TIME], measured[0][TIME])),
+                "Marks": _marks(model, measured[0]),
+            }
+            table.add([model], _setting(study, model) | row)
+    return table
+
+
+def _listing(study: Study, table: Table, measures: list[Measure], **columns: str) -> Table:
+    for cell in study.cells:
+        row: dict[str, Entry] = {"Protocol": study.choice(cell), **_figures(study, cell, measures)}
+        row |= {name: cell.first[column] for name, column in columns.items()}
+        row |= {"Runs": len(cell.runs), "Marks": _marks(cell)}
+        table.add([cell], _setting(study, cell) | row)
+    return table
+
+
+def all_figures(study: Study) -> Table:
+    table = Table("figures", "Every configuration", "Medians, with their intervals.", folded=True)
+    measures = [*study.measures, CPU, MEMORY, LINK_FLOOR, OVER_FLOOR]
+    return _listing(study, table, measures, Rounds="rounds", Produced="produced")
+
+
+def phases(study: Study) -> Table:
+    table = Table("phases", "Time and bytes of each phase", "For the whole count.", folded=True)
+    return _listing(study, table, [*SECONDS_IN.values(), WHOLE_RUN, *BYTES_IN.values()])

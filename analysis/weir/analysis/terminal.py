@@ -1,0 +1,59 @@
+"""The short summary for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.text import Text
+
+from weir.analysis import run_tables, wording
+from weir.analysis.answers import Answer, answers
+from weir.analysis.cells import Cell, group, pool
+from weir.analysis.results import Folder, load
+from weir.analysis.studies import studies_of
+
+_MOST_FINDINGS = 3
+_MOST_PROBLEMS = 5
+
+
+def summary(folder: Folder, *more: Folder) -> RenderableType:
+    """The report's answer and its problems, for Rich to print."""
+    cells = pool(load(folder, *more))
+    counts = [f"{count:,} {word}" for word, count in run_tables.tally(cells).items()]
+    runs = wording.plural(sum(len(cell.attempts) for cell in cells), "run")
+    found = [answer for study in studies_of(cells) for answer in answers(study)]
+    return Group(
+        *(line for answer in found for line in _answer_lines(answer)),
+        *_problem_lines(cells),
+        Text(f"{runs}: {', '.join(counts)}" if counts else runs),
+    )
+
+
+def _indented(text: Text) -> Padding:
+    return Padding(text, (0, 0, 0, 2), expand=False)
+
+
+def _answer_lines(answer: Answer) -> Iterator[RenderableType]:
+    yield Text.assemble((answer.study.task, "bold"), (f" ({answer.level})", "dim"))
+    for findings in answer.findings.values():
+        for finding in findings[:_MOST_FINDINGS]:
+            style = "bold green" if finding.winner else "bold"
+            yield _indented(Text.assemble((finding.headline, style), ". ", finding.detail))
+        if len(findings) > _MOST_FINDINGS:
+            yield _indented(Text(f"The report has {len(findings) - _MOST_FINDINGS} more.", "dim"))
+    yield Text()
+
+
+def _problem_lines(cells: Sequence[Cell]) -> Iterator[Text]:
+    runs = [run for cell in cells for run in cell.attempts if run["status"] != "ok"]
+    runs.sort(key=lambda run: run["status"])
+    causes = group(
+        runs, lambda run: (run["status"], run["protocol"], run["backend"], run["reason"])
+    )
+    for (status, protocol, backend, reason), alike in list(causes.items())[:_MOST_PROBLEMS]:
+        yield Text.assemble(
+            (status, "bold red" if status == "failed" else "yellow"),
+            f" {protocol} on {backend}, {wording.plural(len(alike), 'run')}: {reason or ''}",
+        )
+    if len(causes) > _MOST_PROBLEMS:
+        yield Text(f"The report has {len(causes) - _MOST_PROBLEMS} more causes.", "dim")
