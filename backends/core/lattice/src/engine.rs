@@ -1,0 +1,48 @@
+//! What a backend's library supplies: transforms, products and base conversion.
+//!
+//! Residues enter and leave fully reduced. A polynomial of several limbs is one slice, a limb
+//! after another.
+
+use crate::Result;
+
+/// A library's ring arithmetic.
+pub trait RingEngine: Send + Sync {
+    /// Arithmetic modulo X^`degree` + 1 and `prime`. The caller has validated both.
+    fn limb(&self, degree: usize, prime: u64) -> Result<Box<dyn LimbEngine>>;
+
+    /// Conversion from the primes `from` to the moduli `to`, which may include a power of two.
+    fn converter(&self, from: &[u64], to: &[u64]) -> Result<Box<dyn BaseConverter>>;
+
+    /// Whether transforms give [`crate::NativeRing`]'s slot order. If not, whatever their root of
+    /// unity and order, [`crate::Limb`] finds the permutation and applies it.
+    fn has_standard_slot_order(&self) -> bool {
+        false
+    }
+}
+
+/// Arithmetic modulo one prime.
+pub trait LimbEngine: Send + Sync {
+    /// From coefficients to values at the roots of X^N + 1.
+    fn forward(&self, residues: &mut [u64]);
+
+    /// The inverse of [`Self::forward`], times the residue `scale`.
+    fn inverse(&self, residues: &mut [u64], scale: u64);
+
+    /// Sets `sum` to the sum of the pairs' pointwise products.
+    fn dot(&self, sum: &mut [u64], pairs: &[(&[u64], &[u64])]);
+
+    /// Adds the pairs' pointwise products to `sum`.
+    fn add_dot(&self, sum: &mut [u64], pairs: &[(&[u64], &[u64])]);
+
+    /// Multiplies `residues` pointwise by `factors`.
+    fn multiply(&self, residues: &mut [u64], factors: &[u64]);
+}
+
+/// Base conversion, without the multiple of the source modulus Q that fast conversion leaves.
+pub trait BaseConverter: Send + Sync {
+    /// Writes the representative x of each input with −u ≤ x/Q < 1 − u, modulo each target.
+    ///
+    /// u is ½, or that coefficient's word of `dither` over 2^64. A library that has only fast
+    /// conversion subtracts Q times [`crate::Crt::overflow`] from its result.
+    fn convert(&self, input: &[u64], dither: Option<&[u64]>, output: &mut [u64]);
+}

@@ -1,0 +1,86 @@
+//! Pointwise arithmetic modulo one prime.
+
+use super::{Factor, Lanes, Reducer, level};
+use crate::Modulus;
+
+/// Sets each step of `$own` to `$result`, in which `$x` is its old value and `$at` its position.
+macro_rules! update {
+    ($own:ident, $bits:expr, |$x:ident: $lanes:ident, $at:ident| $result:expr) => {
+        with_lanes!(level($own.len(), $bits), $lanes => {
+            for (step, own) in $own.chunks_exact_mut($lanes::COUNT).enumerate() {
+                let ($x, $at) = ($lanes::load(own), step * $lanes::COUNT);
+                Lanes::store($result, own);
+            }
+        })
+    };
+}
+
+/// Sums need no multiplier, so they run on vectors at any width.
+const ANY_WIDTH: u32 = 0;
+
+pub(crate) fn add(modulus: Modulus, sum: &mut [u64], term: &[u64]) {
+    update!(sum, ANY_WIDTH, |x: L, at| {
+        let p = L::splat(modulus.value());
+        x.add(L::load(&term[at..])).reduce_once(p)
+    });
+}
+
+pub(crate) fn subtract(modulus: Modulus, difference: &mut [u64], term: &[u64]) {
+    update!(difference, ANY_WIDTH, |x: L, at| {
+        let p = L::splat(modulus.value());
+        x.add(p).sub(L::load(&term[at..])).reduce_once(p)
+    });
+}
+
+pub(crate) fn set_small(modulus: Modulus, residues: &mut [u64], small: &[u64]) {
+    update!(residues, ANY_WIDTH, |_x: L, at| {
+        let p = L::splat(modulus.value());
+        L::load(&small[at..]).add(p).reduce_once(p)
+    });
+}
+
+pub(crate) fn add_small(modulus: Modulus, sum: &mut [u64], small: &[u64]) {
+    update!(sum, ANY_WIDTH, |x: L, at| {
+        let p = L::splat(modulus.value());
+        let term = L::load(&small[at..]).add(p).reduce_once(p);
+        x.add(term).reduce_once(p)
+    });
+}
+
+pub(crate) fn scale(modulus: Modulus, residues: &mut [u64], factor: Factor) {
+    let p = modulus.value();
+    update!(residues, modulus.bits(), |x: L, _at| {
+        x.mul_factor(factor, p).reduce_once(L::splat(p))
+    });
+}
+
+pub(crate) fn multiply(reducer: &Reducer, residues: &mut [u64], factors: &[u64]) {
+    let reducer = *reducer;
+    update!(residues, reducer.modulus.bits(), |x: L, at| {
+        reducer.reduce::<L>(x.mul_add(L::load(&factors[at..]), L::splat(0).widen()))
+    });
+}
+
+pub(crate) fn dot(reducer: &Reducer, sum: &mut [u64], pairs: &[(&[u64], &[u64])], keep: bool) {
+    let reducer = *reducer;
+    update!(sum, reducer.modulus.bits(), |x: L, at| {
+        let mut wide = if keep { x } else { L::splat(0) }.widen();
+        for (index, (a, b)) in pairs.iter().enumerate() {
+            wide = reducer.make_room::<L>(wide, index);
+            wide = L::load(&a[at..]).mul_add(L::load(&b[at..]), wide);
+        }
+        reducer.reduce::<L>(wide)
+    });
+}
+
+pub(crate) fn combine(reducer: &Reducer, sum: &mut [u64], own: u64, terms: &[(u64, &[u64])]) {
+    let reducer = *reducer;
+    update!(sum, reducer.modulus.bits(), |x: L, at| {
+        let mut wide = x.mul_add(L::splat(own), L::splat(0).widen());
+        for (index, &(factor, term)) in terms.iter().enumerate() {
+            wide = reducer.make_room::<L>(wide, index + 1);
+            wide = L::load(&term[at..]).mul_add(L::splat(factor), wide);
+        }
+        reducer.reduce::<L>(wide)
+    });
+}

@@ -1,0 +1,184 @@
+//! Eight lanes on AVX2. Fused multiply-adds on doubles give exact 104-bit products.
+
+use std::arch::x86_64::*;
+
+use weir_party::cpu::{self, Level};
+
+use super::{Factor, Lanes};
+
+/// Only code inside [`run`] makes one.
+#[derive(Clone, Copy)]
+pub(super) struct Avx2([__m256i; 2]);
+
+/// Runs `kernel`, compiled for AVX2.
+#[inline(always)]
+pub(super) fn run<T>(kernel: impl FnOnce() -> T) -> T {
+    #[target_feature(enable = "avx2,fma,bmi2,popcnt")]
+    fn enabled<T>(kernel: impl FnOnce() -> T) -> T {
+        kernel()
+    }
+    assert!(cpu::level() != Level::Scalar);
+    // SAFETY: either vector level means that the processor has these features.
+    unsafe { enabled(kernel) }
+}
+
+/// Computes each register, with `$i` as its index.
+macro_rules! each {
+    ($i:ident => $register:expr) => {{
+        let mut registers = [bytemuck::Zeroable::zeroed(); 2];
+        for ($i, register) in registers.iter_mut().enumerate() {
+            // SAFETY: these lanes are used only inside `run`, which checks the features.
+            *register = unsafe { $register };
+        }
+        registers
+    }};
+}
+
+/// From here to its double, a double's low bits are an integer.
+const TWO_52: f64 = (1u64 << 52) as f64;
+
+type Doubles = [__m256d; 2];
+
+#[inline(always)]
+fn constant(value: f64) -> Doubles {
+    each!(_i => _mm256_set1_pd(value))
+}
+
+#[inline(always)]
+fn plus(a: Doubles, b: Doubles) -> Doubles {
+    each!(i => _mm256_add_pd(a[i], b[i]))
+}
+
+#[inline(always)]
+fn minus(a: Doubles, b: Doubles) -> Doubles {
+    each!(i => _mm256_sub_pd(a[i], b[i]))
+}
+
+/// a·b + c, rounded once.
+#[inline(always)]
+fn fused(a: Doubles, b: Doubles, c: Doubles) -> Doubles {
+    each!(i => _mm256_fmadd_pd(a[i], b[i], c[i]))
+}
+
+impl Avx2 {
+    #[inline(always)]
+    fn bits_of(doubles: Doubles) -> Self {
+        Self(bytemuck::cast(doubles))
+    }
+
+    /// For words below 2^52.
+    #[inline(always)]
+    fn to_doubles(self) -> Doubles {
+        let shifted = self.or(Self::splat(TWO_52.to_bits()));
+        minus(bytemuck::cast(shifted.0), constant(TWO_52))
+    }
+
+    /// `offset` more than `doubles`, which are integers of magnitude at most 2^51.
+    #[inline(always)]
+    fn from_doubles(doubles: Doubles, offset: u64) -> Self {
+        let shifted = Self::bits_of(plus(doubles, constant(1.5 * TWO_52)));
+        shifted.sub(Self::splat((1.5 * TWO_52).to_bits() - offset))
+    }
+
+    /// `other` where `self` is negative, else `self`.
+    #[inline(always)]
+    fn or_if_negative(self, other: Self) -> Self {
+        let (own, other): (Doubles, Doubles) = (bytemuck::cast(self.0), bytemuck::cast(other.0));
+        Self::bits_of(each!(i => _mm256_blendv_pd(own[i], other[i], own[i])))
+    }
+}
+
+impl Lanes for Avx2 {
+    const COUNT: usize = 8;
+    const WORD: u32 = 52;
+    /// Low and high words, the high one of weight 2^52. It may wrap below zero until they meet.
+    type Wide = (Self, Self);
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self(each!(_i => _mm256_set1_epi64x(word as i64)))
+    }
+
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        let bytes = bytemuck::cast_slice(&words[..Self::COUNT]);
+        Self(bytemuck::pod_read_unaligned(bytes))
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        words[..Self::COUNT].copy_from_slice(bytemuck::cast_slice(&self.0));
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self(each!(i => _mm256_add_epi64(self.0[i], other.0[i])))
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self(each!(i => _mm256_sub_epi64(self.0[i], other.0[i])))
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        Self(each!(i => _mm256_and_si256(self.0[i], other.0[i])))
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        Self(each!(i => _mm256_or_si256(self.0[i], other.0[i])))
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        Self(each!(i => _mm256_sllv_epi64(self.0[i], _mm256_set1_epi64x(bits.into()))))
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        Self(each!(i => _mm256_srlv_epi64(self.0[i], _mm256_set1_epi64x(bits.into()))))
+    }
+
+    #[inline(always)]
+    fn reduce_once(self, bound: Self) -> Self {
+        self.sub(bound).or_if_negative(self)
+    }
+
+    #[inline(always)]
+    fn mul_factor(self, factor: Factor, modulus: u64) -> Self {
+        let (x, zero) = (self.to_doubles(), constant(0.0));
+        let ratio = constant((factor.quotient >> 12) as i64 as f64 / TWO_52);
+        let value = constant(factor.value as i64 as f64);
+        // The quotient is at most 1/2 too large and 3/2 too small.
+        let quotient = minus(fused(x, ratio, constant(TWO_52)), constant(TWO_52));
+        let high = fused(x, value, zero);
+        let low = each!(i => _mm256_fmsub_pd(x[i], value[i], high[i]));
+        let rest = fused(quotient, constant(-(modulus as i64 as f64)), high);
+        let residue = Self::from_doubles(plus(rest, low), 0);
+        residue.or_if_negative(residue.add(Self::splat(modulus)))
+    }
+
+    #[inline(always)]
+    fn widen(self) -> Self::Wide {
+        (self, Self::splat(0))
+    }
+
+    #[inline(always)]
+    fn mul_add(self, other: Self, (low, high): Self::Wide) -> Self::Wide {
+        let (a, b, anchor) = (self.to_doubles(), other.to_doubles(), TWO_52 * TWO_52);
+        let rounded = fused(a, b, constant(anchor));
+        let error = fused(a, b, minus(constant(anchor), rounded));
+        // The error has either sign, so the low word borrows 2^52 from the high one.
+        let borrowed = Self::bits_of(rounded).sub(Self::splat(anchor.to_bits() + 1));
+        (
+            low.add(Self::from_doubles(error, 1 << 52)),
+            high.add(borrowed),
+        )
+    }
+
+    #[inline(always)]
+    fn halves((low, high): Self::Wide) -> (Self, Self) {
+        (low.and(Self::splat((1 << 52) - 1)), high.add(low.shr(52)))
+    }
+}

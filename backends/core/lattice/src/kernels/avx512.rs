@@ -1,0 +1,135 @@
+//! 32 lanes on AVX-512 IFMA. Four registers a step hide the multiplier's latency.
+
+use std::arch::x86_64::*;
+
+use weir_party::cpu::{self, Level};
+
+use super::{Factor, Lanes};
+
+/// Only code inside [`run`] makes one.
+#[derive(Clone, Copy)]
+pub(super) struct Avx512([__m512i; 4]);
+
+/// Runs `kernel`, compiled for AVX-512.
+#[inline(always)]
+pub(super) fn run<T>(kernel: impl FnOnce() -> T) -> T {
+    #[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl,avx512ifma,bmi2,popcnt")]
+    fn enabled<T>(kernel: impl FnOnce() -> T) -> T {
+        kernel()
+    }
+    assert!(cpu::level() == Level::Avx512);
+    // SAFETY: that level means that the processor has these features.
+    unsafe { enabled(kernel) }
+}
+
+/// Computes each register, with `$i` as its index.
+macro_rules! each {
+    ($i:ident => $register:expr) => {{
+        let mut registers = [bytemuck::Zeroable::zeroed(); 4];
+        for ($i, register) in registers.iter_mut().enumerate() {
+            // SAFETY: these lanes are used only inside `run`, which checks the features.
+            *register = unsafe { $register };
+        }
+        Avx512(registers)
+    }};
+}
+
+const LOW_52: u64 = (1 << 52) - 1;
+
+impl Avx512 {
+    #[inline(always)]
+    fn add_low_product(self, a: Self, b: Self) -> Self {
+        each!(i => _mm512_madd52lo_epu64(self.0[i], a.0[i], b.0[i]))
+    }
+
+    #[inline(always)]
+    fn add_high_product(self, a: Self, b: Self) -> Self {
+        each!(i => _mm512_madd52hi_epu64(self.0[i], a.0[i], b.0[i]))
+    }
+}
+
+impl Lanes for Avx512 {
+    const COUNT: usize = 32;
+    const WORD: u32 = 52;
+    /// The sums of the products' low and high 52 bits.
+    type Wide = (Self, Self);
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        each!(_i => _mm512_set1_epi64(word as i64))
+    }
+
+    #[inline(always)]
+    fn load(words: &[u64]) -> Self {
+        let bytes = bytemuck::cast_slice(&words[..Self::COUNT]);
+        Self(bytemuck::pod_read_unaligned(bytes))
+    }
+
+    #[inline(always)]
+    fn store(self, words: &mut [u64]) {
+        words[..Self::COUNT].copy_from_slice(bytemuck::cast_slice(&self.0));
+    }
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        each!(i => _mm512_add_epi64(self.0[i], other.0[i]))
+    }
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        each!(i => _mm512_sub_epi64(self.0[i], other.0[i]))
+    }
+
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        each!(i => _mm512_and_si512(self.0[i], other.0[i]))
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        each!(i => _mm512_or_si512(self.0[i], other.0[i]))
+    }
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        each!(i => _mm512_sllv_epi64(self.0[i], _mm512_set1_epi64(bits.into())))
+    }
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        each!(i => _mm512_srlv_epi64(self.0[i], _mm512_set1_epi64(bits.into())))
+    }
+
+    #[inline(always)]
+    fn reduce_once(self, bound: Self) -> Self {
+        let less = self.sub(bound);
+        each!(i => _mm512_min_epu64(self.0[i], less.0[i]))
+    }
+
+    #[inline(always)]
+    fn mul_factor(self, factor: Factor, modulus: u64) -> Self {
+        let zero = Self::splat(0);
+        let quotient = zero.add_high_product(self, Self::splat(factor.quotient >> 12));
+        zero.add_low_product(self, Self::splat(factor.value))
+            .add_low_product(quotient, Self::splat(modulus.wrapping_neg()))
+            .and(Self::splat(LOW_52))
+    }
+
+    #[inline(always)]
+    fn widen(self) -> Self::Wide {
+        (self, Self::splat(0))
+    }
+
+    #[inline(always)]
+    fn mul_add(self, other: Self, (low, high): Self::Wide) -> Self::Wide {
+        (
+            low.add_low_product(self, other),
+            high.add_high_product(self, other),
+        )
+    }
+
+    #[inline(always)]
+    fn halves((low, high): Self::Wide) -> (Self, Self) {
+        (low.and(Self::splat(LOW_52)), high.add(low.shr(52)))
+    }
+}

@@ -1,0 +1,176 @@
+//! Vector kernels, each written once over [`Lanes`] and chosen at run time.
+
+use weir_party::cpu::{self, Level};
+
+use crate::Modulus;
+
+/// Runs `$body` compiled for `$level`, with `$lanes` naming that level's [`Lanes`].
+macro_rules! with_lanes {
+    ($level:expr, $lanes:ident => $body:expr) => {
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            weir_party::cpu::Level::Avx512 => {
+                #[allow(dead_code, reason = "some bodies leave the vectors to the compiler")]
+                type $lanes = $crate::kernels::avx512::Avx512;
+                $crate::kernels::avx512::run(
+                    #[inline(always)]
+                    || $body,
+                )
+            }
+            #[cfg(target_arch = "x86_64")]
+            weir_party::cpu::Level::Avx2 => {
+                #[allow(dead_code, reason = "some bodies leave the vectors to the compiler")]
+                type $lanes = $crate::kernels::avx2::Avx2;
+                $crate::kernels::avx2::run(
+                    #[inline(always)]
+                    || $body,
+                )
+            }
+            _ => {
+                #[allow(dead_code, reason = "some bodies leave the vectors to the compiler")]
+                type $lanes = u64;
+                $body
+            }
+        }
+    };
+}
+
+pub(crate) mod arithmetic;
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+pub(crate) mod crt;
+pub(crate) mod integers;
+pub(crate) mod packing;
+pub(crate) mod sampling;
+mod scalar;
+
+/// The most residues that any [`Lanes`] holds.
+const MAX_LANES: usize = 32;
+
+/// Products of two residues that a wide sum holds, beside one residue, before it must be reduced.
+const MAX_PRODUCTS: usize = 14;
+
+/// The best level for `count` residues of `bits` bits.
+fn level(count: usize, bits: u32) -> Level {
+    if count.is_multiple_of(MAX_LANES) && bits <= Modulus::FAST_BITS {
+        cpu::level()
+    } else {
+        Level::Scalar
+    }
+}
+
+/// A public residue w with Shoup's quotient ⌊2^64·w/p⌋.
+#[derive(Clone, Copy)]
+pub(crate) struct Factor {
+    pub(crate) value: u64,
+    pub(crate) quotient: u64,
+}
+
+/// Several 64-bit words, with wrapping arithmetic and a multiplier of [`Lanes::WORD`] bits.
+trait Lanes: Copy {
+    /// How many words.
+    const COUNT: usize;
+    /// The operands of products are below 2^`WORD`.
+    const WORD: u32;
+    /// A sum of products.
+    type Wide: Copy;
+
+    fn splat(word: u64) -> Self;
+    fn load(words: &[u64]) -> Self;
+    fn store(self, words: &mut [u64]);
+    fn add(self, other: Self) -> Self;
+    fn sub(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn shl(self, bits: u32) -> Self;
+    fn shr(self, bits: u32) -> Self;
+    /// Subtracts `bound` from the words that reach it. Both are below 2^63.
+    fn reduce_once(self, bound: Self) -> Self;
+    /// The product with `factor`, below twice the `modulus`.
+    fn mul_factor(self, factor: Factor, modulus: u64) -> Self;
+    fn widen(self) -> Self::Wide;
+    /// `sum` + `self`·`other`.
+    fn mul_add(self, other: Self, sum: Self::Wide) -> Self::Wide;
+    /// The low [`Lanes::WORD`] bits, and the rest.
+    fn halves(sum: Self::Wide) -> (Self, Self);
+
+    /// The low 52 bits, and the rest.
+    #[inline(always)]
+    fn carry(sum: Self::Wide) -> (Self, Self::Wide) {
+        let (low, high) = Self::halves(sum);
+        (low, high.widen())
+    }
+
+    /// Word `index` of each of the integers at the start of `words`, which are `width` words long.
+    #[inline(always)]
+    fn gather(words: &[u64], width: usize, index: usize) -> Self {
+        if width == 1 {
+            return Self::load(words);
+        }
+        let mut column = [0; MAX_LANES];
+        let words = &words[..Self::COUNT * width];
+        for (lane, word) in column[..Self::COUNT].iter_mut().enumerate() {
+            *word = words[lane * width + index];
+        }
+        Self::load(&column)
+    }
+
+    /// The inverse of [`Lanes::gather`].
+    #[inline(always)]
+    fn scatter(self, words: &mut [u64], width: usize, index: usize) {
+        if width == 1 {
+            return self.store(words);
+        }
+        let mut column = [0; MAX_LANES];
+        self.store(&mut column);
+        for (lane, &word) in column[..Self::COUNT].iter().enumerate() {
+            words[lane * width + index] = word;
+        }
+    }
+}
+
+/// A modulus with the constants that reduce a wide sum.
+#[derive(Clone, Copy)]
+pub(crate) struct Reducer {
+    pub(crate) modulus: Modulus,
+    one: Factor,
+    two_to_52: Factor,
+    two_to_64: Factor,
+}
+
+impl Reducer {
+    pub(crate) fn new(modulus: Modulus) -> Self {
+        Self {
+            modulus,
+            one: modulus.factor(1),
+            two_to_52: modulus.factor(1 << 52),
+            two_to_64: modulus.factor(modulus.multiply(1 << 32, 1 << 32)),
+        }
+    }
+
+    /// The residue of a sum of at most [`MAX_PRODUCTS`] products.
+    #[inline(always)]
+    fn reduce<L: Lanes>(&self, sum: L::Wide) -> L {
+        let p = self.modulus.value();
+        let radix = if L::WORD == 52 {
+            self.two_to_52
+        } else {
+            self.two_to_64
+        };
+        let (low, high) = L::halves(sum);
+        let sum = high.mul_factor(radix, p).add(low.mul_factor(self.one, p));
+        sum.reduce_once(L::splat(2 * p)).reduce_once(L::splat(p))
+    }
+
+    /// Makes room in `sum` before product `index` joins it.
+    #[inline(always)]
+    fn make_room<L: Lanes>(&self, sum: L::Wide, index: usize) -> L::Wide {
+        if index >= MAX_PRODUCTS && index.is_multiple_of(MAX_PRODUCTS) {
+            self.reduce::<L>(sum).widen()
+        } else {
+            sum
+        }
+    }
+}

@@ -1,0 +1,135 @@
+use weir_lattice::{
+    BaseConverter, Error, Integer, Limb, LimbEngine, NativeRing, Result, Ring, RingEngine, primes,
+    security,
+};
+
+use crate::{DEGREE, integers_below, poly_of, prg, ring};
+
+#[test]
+fn products_are_negacyclic() {
+    for bits in [17, 43, 50, 51, 60] {
+        let ring = ring(bits, 2);
+        let (a, mut prg) = (integers_below(&mut prg(), ring.modulus()), prg());
+        let mut small = vec![0; DEGREE];
+        weir_lattice::sample::error(&mut prg, &mut small);
+        let mut expected = vec![Integer::new(); DEGREE];
+        for (i, a) in a.iter().enumerate() {
+            for (j, &b) in small.iter().enumerate() {
+                expected[(i + j) % DEGREE] += a * if i + j < DEGREE { b } else { -b };
+            }
+        }
+        let (mut product, mut b) = (ring.forward(poly_of(&ring, &a)), ring.zero());
+        ring.transform_small(&mut b, &small);
+        ring.multiply(&mut product, &b);
+        assert!(ring.inverse(product) == poly_of(&ring, &expected));
+    }
+}
+
+#[test]
+fn long_sums_of_extreme_residues_stay_exact() {
+    for bits in [20, 50, 60] {
+        let ring = ring(bits, 1);
+        let mut values = integers_below(&mut prg(), ring.modulus());
+        values[..3].clone_from_slice(&[(-1).into(), 0.into(), 1.into()]);
+        let x = poly_of(&ring, &values);
+        let each = |f: &dyn Fn(Integer) -> Integer| {
+            poly_of(&ring, &values.iter().cloned().map(f).collect::<Vec<_>>())
+        };
+        for count in [1, 13, 14, 15, 40] {
+            let mut sum = x.clone();
+            ring.add_dot(&mut sum, &vec![(&x, &x); count]);
+            assert!(sum == each(&|x| x.clone().square() * count as u64 + x));
+
+            let (limb, mut sum) = (&ring.limbs()[0], x.clone());
+            let top = limb.modulus().value() - 1;
+            limb.combine(sum.limb_mut(0), top, &vec![(top, x.limb(0)); count]);
+            assert!(sum == each(&|x| -x * (count as u64 + 1)));
+        }
+        let mut y = x.clone();
+        ring.scale(&mut y, &(-12345).into());
+        ring.add(&mut y, &x);
+        ring.negate(&mut y);
+        ring.subtract(&mut y, &x);
+        ring.add_scaled(&mut y, &7.into(), &x);
+        assert!(y == each(&|x| x * 12350));
+    }
+}
+
+/// The native engine with its slots rotated, as another root of unity would permute them.
+struct Rotated(Option<Box<dyn LimbEngine>>);
+
+impl Rotated {
+    fn inner(&self) -> &dyn LimbEngine {
+        self.0.as_deref().expect("a limb")
+    }
+}
+
+impl RingEngine for Rotated {
+    fn limb(&self, degree: usize, prime: u64) -> Result<Box<dyn LimbEngine>> {
+        Ok(Box::new(Self(Some(NativeRing.limb(degree, prime)?))))
+    }
+
+    fn converter(&self, from: &[u64], to: &[u64]) -> Result<Box<dyn BaseConverter>> {
+        NativeRing.converter(from, to)
+    }
+}
+
+impl LimbEngine for Rotated {
+    fn forward(&self, residues: &mut [u64]) {
+        self.inner().forward(residues);
+        residues.rotate_left(5);
+    }
+
+    fn inverse(&self, residues: &mut [u64], scale: u64) {
+        residues.rotate_right(5);
+        self.inner().inverse(residues, scale);
+    }
+
+    fn dot(&self, sum: &mut [u64], pairs: &[(&[u64], &[u64])]) {
+        self.inner().dot(sum, pairs);
+    }
+
+    fn add_dot(&self, sum: &mut [u64], pairs: &[(&[u64], &[u64])]) {
+        self.inner().add_dot(sum, pairs);
+    }
+
+    fn multiply(&self, residues: &mut [u64], factors: &[u64]) {
+        self.inner().multiply(residues, factors);
+    }
+}
+
+#[test]
+fn another_engine_gives_the_standard_slot_order() {
+    let native = ring(45, 2);
+    let other = Ring::new(&Rotated(None), DEGREE, &native.primes()).unwrap();
+    let x = poly_of(&native, &integers_below(&mut prg(), native.modulus()));
+    let slots = other.forward(x.clone());
+    assert!(slots == native.forward(x.clone()));
+    assert!(other.inverse(slots) == x);
+}
+
+#[test]
+fn transforms_invert_at_the_smallest_and_largest_degrees() {
+    for degree in [16, 32, 64, 1 << 17] {
+        let primes = primes::largest(50, 2 * degree as u64, 1, &[]).unwrap();
+        let ring = Ring::new(&NativeRing, degree, &primes).unwrap();
+        let mut x = ring.zero();
+        ring.set_uniform(&mut x, &mut prg());
+        assert!(ring.inverse(ring.forward(x.clone())) == x);
+    }
+}
+
+#[test]
+fn bad_parameters_are_refused_by_name() {
+    let refusal = |degree, prime| Limb::new(&NativeRing, degree, prime).err().unwrap();
+    assert_eq!(refusal(1000, 12289), Error::Degree(1000));
+    assert_eq!(refusal(512, 1 << 61), Error::Modulus(1 << 61));
+    assert!(matches!(refusal(4096, 12289), Error::Prime { .. }));
+    assert!(matches!(refusal(512, 1025), Error::Prime { .. }));
+    let repeated = Ring::new(&NativeRing, 512, &[12289, 12289]);
+    assert!(matches!(repeated, Err(Error::Basis(_))));
+    assert!(primes::largest(14, 1 << 13, 2, &[]).is_err());
+    assert_eq!(security::min_degree(218), Ok(8192));
+    assert_eq!(security::min_degree(219), Ok(16384));
+    assert_eq!(security::min_degree(882), Err(Error::Insecure(882)));
+}
