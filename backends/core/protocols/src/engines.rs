@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use weir_lattice::{NativeRing, RingEngine};
 use weir_party::Outcome;
 
 /// One engine of a backend.
@@ -14,20 +15,17 @@ pub struct Engine<T: ?Sized> {
 impl<T: ?Sized> Engine<T> {
     /// An engine from the backend's own library. Its use is reported in `library_work`.
     pub fn own(engine: Box<T>) -> Self {
-        let used = Cell::new(false);
-        Self {
-            engine,
-            own: true,
-            used,
-        }
+        Self::new(engine, true)
     }
 
     /// Weir's engine, serving where the backend's library has none.
     pub fn shared(engine: Box<T>) -> Self {
-        Self {
-            own: false,
-            ..Self::own(engine)
-        }
+        Self::new(engine, false)
+    }
+
+    fn new(engine: Box<T>, own: bool) -> Self {
+        let used = Cell::new(false);
+        Self { engine, own, used }
     }
 
     /// The engine, for a protocol that is about to use it.
@@ -44,19 +42,24 @@ impl<T: ?Sized> Engine<T> {
 
 /// The engines of one backend.
 pub struct Engines {
+    /// Transforms, products and base conversion.
+    pub ring: Engine<dyn RingEngine>,
     /// The names and versions of the libraries behind them.
     pub libraries: Vec<(&'static str, String)>,
 }
 
 impl Engines {
     /// Weir's own engines, each wrapped by [`Engine::own`] if `own`, else by [`Engine::shared`].
-    pub fn native(_own: bool) -> Self {
+    pub fn native(own: bool) -> Self {
         let libraries = vec![("weir", env!("CARGO_PKG_VERSION").to_owned())];
-        Self { libraries }
+        Self {
+            ring: Engine::new(Box::new(NativeRing), own),
+            libraries,
+        }
     }
 
     pub(crate) fn describe(&self, outcome: &mut Outcome) {
-        let work: [(&'static str, bool); 0] = [];
+        let work = [("ring", self.ring.did_library_work())];
         let worked = work
             .into_iter()
             .filter_map(|(name, worked)| worked.then_some(name));
