@@ -1,7 +1,7 @@
 """Testbeds: where the parties of a run live, and the network between them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from weir.testbeds.base import (
@@ -12,7 +12,8 @@ from weir.testbeds.base import (
     Testbed,
     UnsupportedNetwork,
 )
-from weir.testbeds.local import SharedLoopback
+from weir.testbeds.emulated import MAX_HOSTS, open_emulated
+from weir.testbeds.local import open_local
 from weir.testbeds.machine import diagnose, emulation_obstacle
 from weir.testbeds.network import NAMED_NETWORKS, Network
 from weir.testbeds.notation import NetworkError, network_label, network_to_json, parse_network
@@ -20,6 +21,7 @@ from weir.testbeds.notation import NetworkError, network_label, network_to_json,
 __all__ = [
     "DELAY_LINE_FOLDER",
     "KINDS",
+    "MAX_HOSTS",
     "NAMED_NETWORKS",
     "BrokenTestbed",
     "Endpoint",
@@ -41,16 +43,16 @@ KINDS = ("emulated", "local")
 DELAY_LINE_FOLDER = Path(__file__).resolve().parents[2] / "delay-line"
 
 
-@contextmanager
 def open_testbed(
     kind: str, network: Network | None, parties: int, delay_line: Callable[[], Path] | None = None
-) -> Iterator[Testbed]:
+) -> AbstractContextManager[Testbed]:
     """Raises and measures a testbed, and removes it with all its processes on the way out.
 
     `delay_line` gives the built delay line, and is called only if the network needs it.
     Raises `UnsupportedNetwork` or `BrokenTestbed`.
     """
     if kind == "local" and network is None:
-        yield SharedLoopback(parties)
-    else:
-        raise UnsupportedNetwork(f"the {kind} testbed is not available")
+        return open_local(parties)
+    if kind == "emulated" and network is not None:
+        return open_emulated(network, parties, delay_line)
+    raise ValueError(f"no testbed {kind!r} {'with' if network else 'without'} a network")

@@ -1,9 +1,11 @@
 """The `local` testbed: loopback, unshaped."""
 
 import socket
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 
 from weir.testbeds.base import Endpoint, Testbed
+from weir.testbeds.machine import unshare_command
+from weir.testbeds.private import open_private
 
 LOOPBACK = "127.0.0.1"
 
@@ -27,3 +29,8 @@ class SharedLoopback(Testbed):
 
     def wire_bytes(self) -> None:
         return None
+
+
+def open_local(parties: int) -> AbstractContextManager[Testbed]:
+    """A private loopback where the machine allows one, else its own."""
+    return open_private(parties) if unshare_command() else nullcontext(SharedLoopback(parties))

@@ -56,8 +56,8 @@ def _works_in_private(*command: str) -> bool:
     return unshare is not None and _works(*unshare, *command)
 
 
-def has_qdisc(name: str) -> bool:
-    return _works_in_private("tc", "qdisc", "add", "dev", "lo", "root", name)
+def has_qdisc(*qdisc: str) -> bool:
+    return _works_in_private("tc", "qdisc", "add", "dev", "lo", "root", *qdisc)
 
 
 def has_congestion_control(name: str) -> bool:
@@ -92,11 +92,12 @@ def _requirements() -> list[Finding]:
         return found
     hosts = _works_in_private("mnexec", "-n", "true")
     veth = _works_in_private("ip", "link", "add", "type", "veth")
+    tbf = has_qdisc("tbf", "rate", "1mbit", "burst", "10k", "limit", "10k")
     return [
         *found,
         _finding("Mininet hosts", hosts, "in a container, start it with --privileged"),
         _finding("veth devices", veth, "sudo modprobe veth"),
-        _finding("htb queues", has_qdisc("htb"), "sudo modprobe sch_htb"),
+        _finding("tbf queues", tbf, "sudo modprobe sch_tbf"),
     ]
 
 

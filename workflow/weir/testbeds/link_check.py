@@ -1,0 +1,191 @@
+"""Measures every kind of link in a raised network against what was asked."""
+
+import itertools
+import math
+import statistics
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+from weir.testbeds import probes
+from weir.testbeds.base import LinkCheck, UnsupportedNetwork
+from weir.testbeds.hosts import Host
+from weir.testbeds.network import Network
+from weir.testbeds.sizing import Sizing
+
+ATTEMPTS = 4
+_RTT_SHARE, _RTT_FLOOR_MS = 0.05, 0.3
+_BANDWIDTH_SHARE = 0.1
+# Random quantities may be this many standard errors off.
+_ERRORS = 4
+Ends = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    quantity: str
+    where: str
+    unit: str
+    asked: float
+    measured: float | None
+    tolerance: float
+
+    @property
+    def ok(self) -> bool:
+        return self.measured is not None and abs(self.measured - self.asked) <= self.tolerance
+
+    def __str__(self) -> str:
+        found = "nothing" if self.measured is None else f"{self.measured:.4g} {self.unit}"
+        return f"{self.quantity} {self.where}: asked {self.asked:g} {self.unit}, measured {found}"
+
+
+def _between(ends: Ends) -> str:
+    return f"between parties {ends[0]} and {ends[1]}"
+
+
+def representative_pairs(network: Network, parties: int) -> list[Ends]:
+    """Parties 0 and 1, then the fastest pair on each route or kind of link not yet covered."""
+    first, *others = itertools.combinations(range(parties), 2)
+    others.sort(key=lambda ends: -network.pair(*ends).bandwidth)
+    chosen: list[Ends] = []
+    covered: set[object] = set()
+    for ends in (first, *others):
+        links = (network.link(party) for party in ends)
+        kinds = {network.route(*ends), *((link.bandwidth, link.extra_rtt) for link in links)}
+        if not kinds <= covered:
+            chosen.append(ends)
+            covered |= kinds
+    return chosen
+
+
+def shared_links(network: Network, parties: int) -> Iterator[tuple[str, int, list[Ends]]]:
+    """Each shared link that several flows can fill, with its capacity and such flows."""
+    bottleneck = network.bottleneck or math.inf
+    shared = [("through the bottleneck", bottleneck, None)] + [
+        (f"from {route.between[0]} to {route.between[1]}", route.bandwidth, route)
+        for route in network.routes
+        if route.bandwidth and route.bandwidth < bottleneck
+    ]
+    for where, capacity, only in shared:
+        flows: dict[int, int] = {}
+        load: dict[object, int] = {}
+        for source, target in itertools.permutations(range(parties), 2):
+            if source in flows or target in flows.values() or capacity == math.inf:
+                continue
+            route, region = network.route(source, target), network.region(source)
+            if only and (route != only or region != only.between[0]):
+                continue
+            flows[source] = target
+            total = load.get((route, region), 0) + network.pair(source, target).bandwidth
+            load[route, region] = min(total, (route and route.bandwidth) or total)
+            if len(flows) > 1 and sum(load.values()) >= capacity:
+                yield where, int(capacity), list(flows.items())
+                break
+
+
+@dataclass(frozen=True)
+class _Checker:
+    network: Network
+    hosts: list[Host]
+    sizing: Sizing
+
+    def delay(self, ends: Ends, attempt: int) -> list[Measurement]:
+        pair = self.network.pair(*ends)
+        count = 40 if pair.jitter else 15
+        source, target = (self.hosts[party] for party in ends)
+        gap = max(0.002 * attempt, 2 * pair.jitter)
+        seconds = probes.round_trips(source, target, count, gap, 2 * pair.rtt + 0.5)
+        times = [second * 1e3 for second in seconds]
+        answered = len(times) > count // 2
+        rtt, jitter = pair.rtt * 1e3, pair.jitter * 1e3
+        error = _ERRORS * jitter / math.sqrt(count)
+        average = statistics.mean if jitter else statistics.median
+        tolerance = max(_RTT_SHARE * rtt, _RTT_FLOOR_MS, error)
+        measured = average(times) if answered else None
+        found = [Measurement("round trip", _between(ends), "ms", rtt, measured, tolerance)]
+        if jitter:
+            measured = statistics.stdev(times) if answered else None
+            tolerance = max(_RTT_FLOOR_MS, error / math.sqrt(2))
+            found.append(Measurement("jitter", _between(ends), "ms", jitter, measured, tolerance))
+        return found
+
+    def loss(self, ends: Ends, attempt: int) -> list[Measurement]:
+        pair = self.network.pair(*ends)
+        packet_bytes = 32
+        per_second = min(pair.bandwidth / 8 / packet_bytes / 2, 40_000)
+        count = round(min(200 / pair.loss, per_second))
+        source, target = (self.hosts[party] for party in ends)
+        flow = probes.Flow(source, target, packet_bytes, per_second * packet_bytes * 8)
+        lost = 100 * probes.lost_share(flow, count, pair.rtt + 0.05 * attempt)
+        tolerance = 100 * (_ERRORS * math.sqrt(pair.loss / count) + 1 / count)
+        return [Measurement("loss", _between(ends), "%", 100 * pair.loss, lost, tolerance)]
+
+    def link(self, ends: Ends, attempt: int) -> list[Measurement]:
+        """Both directions at once, unless they would compete for the bottleneck."""
+        asked = self.network.pair(*ends).bandwidth
+        compete = self.network.bottleneck and self.network.bottleneck < 2.5 * asked
+        flows = [ends] if compete else [ends, (ends[1], ends[0])]
+        rates = self._fill(flows, asked, attempt)
+        worst = max(rates, key=lambda rate: abs(rate - asked))
+        return [_bandwidth(_between(ends), asked, worst)]
+
+    def shared(self, where: str, asked: int, flows: list[Ends], attempt: int) -> list[Measurement]:
+        return [_bandwidth(where, asked, sum(self._fill(flows, asked, attempt)))]
+
+    def _fill(self, flows: list[Ends], capacity: int, attempt: int) -> list[float]:
+        """Each flow's rate, with what loss took added back."""
+        pairs = [self.network.pair(*ends) for ends in flows]
+        rtt, mtu = max(pair.rtt for pair in pairs), self.network.mtu
+        # Loss slows TCP by design, so such a link gets datagrams, somewhat more than it can carry.
+        lossy = any(pair.loss for pair in pairs)
+        size = min(mtu, max(capacity // 40_000, 100)) if lossy else mtu
+        traffic = [
+            probes.Flow(self.hosts[a], self.hosts[b], size, 1.2 * pair.bandwidth if lossy else None)
+            for (a, b), pair in zip(flows, pairs, strict=True)
+        ]
+        slow_start = 0 if lossy else math.log2(1 + capacity * rtt / 8 / (10 * mtu))
+        warm_up = (0.03 + rtt * (slow_start + 1.5)) * attempt
+        frame = size if lossy else self.sizing.frame
+        jitter = max(pair.jitter for pair in pairs)
+        window = max(0.04, 25 * len(flows) * frame * 8 / capacity, 20 * jitter) * attempt
+        rates = probes.bandwidths(traffic, warm_up, window)
+        for flow in traffic:
+            probes.drain(flow.source, flow.target, self.sizing.longest_rtt)
+        return [rate / (1 - pair.loss) for rate, pair in zip(rates, pairs, strict=True)]
+
+    def steps(self) -> Iterator[Callable[[int], list[Measurement]]]:
+        for ends in representative_pairs(self.network, len(self.hosts)):
+            yield partial(self.delay, ends)
+            if self.network.pair(*ends).loss:
+                yield partial(self.loss, ends)
+            yield partial(self.link, ends)
+        for link in shared_links(self.network, len(self.hosts)):
+            yield partial(self.shared, *link)
+
+
+def _bandwidth(where: str, asked: int, measured: float) -> Measurement:
+    megabits = asked / 1e6
+    tolerance = _BANDWIDTH_SHARE * megabits
+    return Measurement("bandwidth", where, "Mbit/s", megabits, measured / 1e6, tolerance)
+
+
+def check_links(
+    network: Network, hosts: list[Host], sizing: Sizing, settings: dict[str, Any]
+) -> LinkCheck:
+    """Tries a step that misses again, for longer. If it always does, the network is unsupported."""
+    records: list[dict[str, Any]] = []
+    misses: list[str] = []
+    for step in _Checker(network, hosts, sizing).steps():
+        for attempt in range(1, ATTEMPTS + 1):
+            found = step(attempt)
+            if all(measurement.ok for measurement in found):
+                break
+        records += [{**asdict(each), "ok": each.ok, "attempts": attempt} for each in found]
+        misses += [str(each) for each in found if not each.ok]
+    first = {record["quantity"]: record["measured"] for record in reversed(records)}
+    check = LinkCheck(first["round trip"], first["bandwidth"], records, settings)
+    if misses:
+        reason = f"this machine cannot deliver the network: {'; '.join(misses)}"
+        raise UnsupportedNetwork(reason, check)
+    return check
