@@ -22,7 +22,7 @@ mod trace;
 
 pub use broadcast::{Broadcast, broadcast, exchange};
 pub use commitment::{Commitment, Nonce, commit, commit_and_open, toss_coin};
-pub use error::{Error, Result};
+pub use error::{Error, Result, Symptom};
 pub use keys::{Keys, Preset};
 pub use meter::{Figures, Phase, PhaseFigures};
 pub use outcome::Outcome;

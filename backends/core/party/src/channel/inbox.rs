@@ -2,13 +2,13 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
-use std::io::{self, BufRead, ErrorKind};
+use std::io::{self, BufRead};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
 use super::{MAX_QUEUED_BYTES, Message};
-use crate::{Error, Result};
+use crate::{Error, Result, Symptom};
 
 /// Charged per message, so that empty ones cannot fill the memory either.
 const BOOKKEEPING_BYTES: usize = 512;
@@ -24,8 +24,8 @@ pub(super) struct Inbox {
 struct State {
     queues: HashMap<u64, VecDeque<Message>>,
     queued_bytes: usize,
-    /// What the peer did to end its stream.
-    ended: Option<String>,
+    /// Why the peer's stream ended.
+    ended: Option<io::Error>,
     cancelled: bool,
 }
 
@@ -45,7 +45,7 @@ impl Inbox {
                 return;
             }
         };
-        self.state.lock().ended = Some(describe(&cause));
+        self.state.lock().ended = Some(cause);
         self.arrived.notify_all();
     }
 
@@ -62,13 +62,11 @@ impl Inbox {
                 return Ok(message);
             }
             if let Some(cause) = &state.ended {
-                return Err(Error::peer(peer, cause));
+                return Err(Error::on_link(peer, cause));
             }
             if self.arrived.wait_until(&mut state, deadline).timed_out() {
-                return Err(Error::Silent {
-                    party: peer,
-                    seconds: timeout.as_secs_f64(),
-                });
+                let cause = format!("sent nothing that was due for {timeout:?}");
+                return Err(Error::lost(peer, Symptom::Timeout, cause));
             }
         }
     }
@@ -100,14 +98,5 @@ impl State {
         }
         self.queued_bytes -= message.payload.len() + BOOKKEEPING_BYTES;
         Some(message)
-    }
-}
-
-/// What a peer did, as the rest of a sentence about it.
-pub(super) fn describe(cause: &io::Error) -> String {
-    match cause.kind() {
-        ErrorKind::InvalidData => format!("sent invalid data: {cause}"),
-        ErrorKind::WouldBlock | ErrorKind::TimedOut => "stopped taking messages".to_owned(),
-        _ => "closed its connection".to_owned(),
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use super::inbox::{Inbox, describe};
+use super::inbox::Inbox;
 use super::{Header, Link, MAX_MESSAGE_BYTES, Message};
 use crate::{Error, Result};
 
@@ -59,7 +59,7 @@ impl Mesh {
             return Err(Error::Invalid(cause));
         }
         let written = header.write(payload, &mut *self.peer(peer).outgoing.lock());
-        written.map_err(|cause| Error::peer(peer, describe(&cause)))
+        written.map_err(|cause| Error::on_link(peer, &cause))
     }
 
     pub fn receive(&self, peer: usize, stream: u64) -> Result<Message> {

@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable};
 use super::job::{ChannelKind, Job};
 use super::tls::Credentials;
 use crate::channel::Link;
-use crate::{Error, Result};
+use crate::{Error, Result, Symptom};
 
 /// Few system calls, on data that still fits the second-level cache.
 pub(super) const SOCKET_BUFFER_BYTES: usize = 128 << 10;
@@ -95,7 +95,7 @@ impl Switchboard {
         let (mut outgoing, mut incoming) = (BTreeMap::new(), BTreeMap::new());
         for peer in &self.peers {
             while !(outgoing.contains_key(peer) && incoming.contains_key(peer)) {
-                let absent = |_| Error::peer(*peer, "did not connect in time");
+                let absent = |_| Error::lost(*peer, Symptom::Timeout, "did not connect in time");
                 match results.recv_timeout(self.time_left()).map_err(absent)?? {
                     Opened::Outgoing(peer, stream) => drop(outgoing.insert(peer, stream)),
                     Opened::Incoming(peer, stream) => drop(incoming.entry(peer).or_insert(stream)),
@@ -119,8 +119,13 @@ impl Switchboard {
             stream.write_all(bytemuck::bytes_of(&self.greeting))?;
             stream.flush().map(|()| Opened::Outgoing(peer, stream))
         };
-        greet()
-            .map_err(|cause| Error::peer(peer, format!("cannot be reached at {address}: {cause}")))
+        greet().map_err(|cause| {
+            Error::lost(
+                peer,
+                Symptom::Timeout,
+                format!("cannot be reached at {address}: {cause}"),
+            )
+        })
     }
 
     /// Tries until the deadline, since the peer may not have started yet.

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde::Serialize;
 
-use crate::{Error, Figures, Outcome, Phase};
+use crate::{Error, Figures, Outcome, Phase, Symptom};
 
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
@@ -25,7 +25,7 @@ pub(super) enum Event {
     Error {
         reason: String,
         blame: Option<usize>,
-        timeout: bool,
+        symptom: Option<Symptom>,
     },
 }
 
@@ -42,7 +42,10 @@ impl Event {
         Self::Error {
             reason: error.to_string(),
             blame: error.blame(),
-            timeout: matches!(error, Error::Silent { .. }),
+            symptom: match error {
+                Error::Lost { symptom, .. } => Some(*symptom),
+                _ => None,
+            },
         }
     }
 

@@ -2,7 +2,7 @@ use std::io::Cursor;
 use std::time::Duration;
 
 use weir_party::channel::{Header, MAX_MESSAGE_BYTES, Message};
-use weir_party::{Error, Phase, Prg, exchange};
+use weir_party::{Error, Phase, Prg, Symptom, exchange};
 use weir_testkit::{Network, run};
 
 #[test]
@@ -85,7 +85,14 @@ fn silence_blames_the_silent_party() {
             Ok(())
         }
     });
-    assert!(matches!(ends[0], Err(Error::Silent { party: 1, .. })));
+    assert!(matches!(
+        ends[0],
+        Err(Error::Lost {
+            party: 1,
+            symptom: Symptom::Timeout,
+            ..
+        })
+    ));
 }
 
 #[test]
