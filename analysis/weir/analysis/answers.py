@@ -5,21 +5,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from weir.analysis import wording
-from weir.analysis.cells import Cell, group
+from weir.analysis.cells import group
 from weir.analysis.contests import Contest, contests
 from weir.analysis.estimates import CONFIDENCE
 from weir.analysis.measures import ONLINE, TIME, TRAFFIC, WHOLE_RUN, Measure
 from weir.analysis.studies import Study
 
-_PRAISE = {TIME: "is fastest", TRAFFIC: "sends least", ONLINE: "is fastest online"}
+_PRAISE = {
+    TIME: ("is fastest", "faster"),
+    TRAFFIC: ("sends least", "fewer bytes"),
+    ONLINE: ("is fastest online", "faster"),
+}
 _MOST_VALUES_NAMED = 4
 
 
 @dataclass(frozen=True)
 class Finding:
+    """Of a clear win, `lead` is the margin, and begins the sentence that `detail` ends."""
+
     headline: str
     detail: str
-    winner: Cell | None = None
+    lead: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,48 +48,54 @@ def answers(study: Study) -> list[Answer]:
 
 def _findings(study: Study, held: Sequence[Contest]) -> Iterator[Finding]:
     outcomes = group(held, lambda contest: contest.outcome)
-    between_protocols = any(len({c.keys["protocol"] for c in each.ranking}) > 1 for each in held)
-
-    def name(contest: Contest) -> str:
-        best = contest.best
-        same_protocol = contest.rivals[0].keys["protocol"] == best.keys["protocol"]
-        return (
-            best.keys["protocol"] if between_protocols and not same_protocol else study.choice(best)
-        )
-
-    wins = group(outcomes.get("clear win", []), name)
+    wins = group(outcomes.get("clear win", []), lambda contest: _winner_name(study, contest))
     for winner, won in sorted(wins.items(), key=lambda entry: -len(entry[1])):
         yield _win(study, winner, won, _scope(study, won, held))
     if close := outcomes.get("within noise"):
-        detail = f"{_leaders(study, close)} are level, or differ by less than the noise."
-        yield Finding(f"No clear winner {_scope(study, close, held)}", detail + _caveats(close))
+        yield _undecided(study, close, f"No clear winner {_scope(study, close, held)}")
     if unsure := outcomes.get("too few runs"):
-        detail = f"It takes two repetitions to tell {_leaders(study, unsure)} from noise."
-        yield Finding(f"Too few runs to name a winner {_scope(study, unsure, held)}", detail)
-    for series, alone in group(
-        outcomes.get("no rival", []), lambda c: study.series(c.best)
-    ).items():
-        detail = f"Nothing else of this security level ran {_scope(study, alone, held)}."
+        yield _undecided(study, unsure, f"Too few runs to tell {_scope(study, unsure, held)}")
+    unopposed = group(outcomes.get("no rival", []), lambda contest: study.series(contest.best))
+    for series, alone in unopposed.items():
+        detail = f"It has no rival at this security level {_scope(study, alone, held)}."
         yield Finding(f"{series}: {_figures(study, alone)}", detail + _caveats(alone))
+
+
+def _winner_name(study: Study, contest: Contest) -> str:
+    protocol: str = contest.best.keys["protocol"]
+    return (
+        study.choice(contest.best) if contest.rivals[0].keys["protocol"] == protocol else protocol
+    )
 
 
 def _win(study: Study, winner: str, won: Sequence[Contest], scope: str) -> Finding:
     measure = won[0].measure
+    superlative, comparative = _PRAISE[measure]
     margins = [contest.behind(contest.rivals[0]) for contest in won]
     rivals = _some([study.choice(contest.rivals[0]) for contest in won], "the next best")
     backends = _some([contest.best.keys["backend"] for contest in won], "its best backend")
-    lead = wording.span((margin.value for margin in margins), wording.factor)
-    detail = f"{_figures(study, won)} on {backends}: {lead} ahead of {rivals}"
-    if any(margin.low < margin.value for margin in margins) and measure is not TRAFFIC:
+    lead = f"{wording.span((margin.value for margin in margins), wording.factor)} {comparative}"
+    detail = f"than {rivals}"
+    if measure is not TRAFFIC:
         least = wording.factor(min(margin.low for margin in margins))
-        detail += f", and at least {least} at {CONFIDENCE:.0%} confidence"
-    detail += "."
+        detail += f", and at least {least} with {CONFIDENCE:.0%} confidence"
+    detail += f". It takes {_figures(study, won)} on {backends}."
     if measure is TIME and (overtaken := sum(map(_loses_the_whole_run, won))):
         detail += (
             " Counting setup and whole batches, a rival finishes the asked count first"
             f" in {wording.plural(overtaken, 'setting')}."
         )
-    return Finding(f"{winner} {_PRAISE[measure]} {scope}", detail + _caveats(won), won[0].best)
+    return Finding(f"{winner} {superlative} {scope}", detail + _caveats(won), lead)
+
+
+def _undecided(study: Study, held: Sequence[Contest], headline: str) -> Finding:
+    gaps = wording.span((each.behind(each.rivals[0]).value for each in held), wording.factor)
+    cause = {
+        "within noise": "which is too little to tell from noise",
+        "too few runs": "but judging the noise takes two repetitions of each",
+    }
+    detail = f"{_leaders(study, held)} differ by {gaps}, {cause[held[0].outcome]}."
+    return Finding(headline, f"{detail} The best take {_figures(study, held)}.{_caveats(held)}")
 
 
 def _loses_the_whole_run(contest: Contest) -> bool:
@@ -109,11 +121,12 @@ def _leaders(study: Study, held: Sequence[Contest]) -> str:
 def _caveats(held: Sequence[Contest]) -> str:
     cells = [cell for contest in held for cell in (contest.best, *contest.rivals[:1])]
     notes = dict.fromkeys(caveat for cell in cells for caveat in cell.caveats)
-    if held[0].measure is not TRAFFIC and any(cell.oversubscribed for cell in cells):
-        notes["oversubscribed"] = None
+    crowded = sum(contest.best.oversubscribed for contest in held)
+    if crowded and held[0].measure is not TRAFFIC:
+        notes[f"oversubscribed in {wording.plural(crowded, 'setting')}"] = None
     if any(len(cell.runs) < len(cell.attempts) for cell in cells):
         notes["some repetitions failed"] = None
-    return f" Includes runs marked: {', '.join(notes)}." if notes else ""
+    return f" Note: {', '.join(notes)}." if notes else ""
 
 
 def _scope(study: Study, chosen: Sequence[Contest], held: Sequence[Contest]) -> str:

@@ -6,7 +6,7 @@ import altair as alt
 
 from weir.analysis import wording
 from weir.analysis.cells import Cell, group
-from weir.analysis.charts import INK, MUTED, Chart, Looks, Row, grid
+from weir.analysis.charts import GREY, INK, MUTED, Chart, Looks, Row, grid
 from weir.analysis.estimates import ratio
 from weir.analysis.measures import OVER_FLOOR, SECONDS_IN, TRAFFIC, WHOLE_RUN, Measure
 from weir.analysis.studies import Study
@@ -19,21 +19,24 @@ _SCALE = alt.Scale(domain=[0, 1.7], nice=False)
 
 
 def _ranked(study: Study, measure: Measure) -> dict[str, list[Cell]]:
+    def place(cell: Cell) -> tuple[bool, float]:
+        return cell in study.redundant, cell[measure].median
+
     panels = group((cell for cell in study.cells if cell.get(measure)), study.where)
-    return {at: sorted(cells, key=lambda c: c[measure].median) for at, cells in panels.items()}
+    return {where: sorted(cells, key=place) for where, cells in panels.items()}
 
 
 def _named(study: Study, cell: Cell, rank: int, *, timed: bool = True) -> Row:
-    signs = " †" * (timed and cell.oversubscribed) + " ‡" * cell.borrows_all_engines
+    signs = " †" * (timed and cell.oversubscribed) + " ‡" * (cell in study.redundant)
     return {"cells": [cell.index], "rank": rank, "series": study.series(cell) + signs}
 
 
 def _footnotes(study: Study, *, timed: bool = True) -> str:
     crowded = timed and any(cell.oversubscribed for cell in study.cells)
-    borrowed = any(cell.borrows_all_engines for cell in study.cells)
+    borrowed = bool(study.redundant)
     return (
         " † Oversubscribed: more threads than cores." * crowded
-        + " ‡ Shared engines: the backend's own library did none of the work." * borrowed
+        + " ‡ Not ranked: the backend's own library did none of the work." * borrowed
     )
 
 
@@ -71,14 +74,14 @@ def _bar_rows(study: Study, looks: Looks, cells: Sequence[Cell], measure: Measur
         label = measure.show(value.median)
         interval = wording.interval(value, measure.show)
         detail = f"{label} ({interval})" if interval else label
-        if rank and measure is not OVER_FLOOR:
+        if rank and measure is not OVER_FLOOR and cell not in study.redundant:
             behind = ratio(value, cells[0][measure])
             label += f" ({'' if behind.clearly_above_one else '≈'}{wording.factor(behind.value)})"
         yield _named(study, cell, rank, timed=measure is not TRAFFIC) | {
             "median": round(value.median / longest, 4),
             "low": round(value.low / longest, 4),
             "high": round(value.high / longest, 4),
-            "colour": looks.colour(cell),
+            "colour": GREY if cell in study.redundant else looks.colour(cell),
             "label": label,
             "detail": detail,
         }

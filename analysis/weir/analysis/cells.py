@@ -128,7 +128,7 @@ def _plain_rows(runs: pd.DataFrame) -> list[Run]:
     )
     columns = []
     for _, column in runs.items():
-        values = column.to_numpy(dtype=object, na_value=None).tolist()
+        values = [None if value is pd.NA else value for value in column.tolist()]
         if column.dtype == "string":
             values = [value and wording.printable(value) for value in values]
         columns.append(values)

@@ -18,7 +18,7 @@ Row = dict[str, Any]
 MOST_PANELS = 12
 PANEL_WIDTH = 270
 
-INK, MUTED, FAINT = "#1c2430", "#5b6675", "#e3e7ec"
+INK, MUTED, GREY, FAINT = "#1c2430", "#5b6675", "#b4bcc6", "#e3e7ec"
 FONT = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"
 
 # Okabe and Ito's colours. Shapes and direct labels carry the same facts in grey print.
@@ -135,8 +135,6 @@ def grid(
         .facet(alt.Facet("panel:N", title=None, sort=order_of_panels, header=header), spacing=24)
         .resolve_axis(x="independent", y="independent")
     )
-    if isinstance(height, alt.Step):
-        faceted = faceted.resolve_scale(y="independent")
     spec = faceted.to_dict(validate=False) | {"config": _CONFIG}
     context = f"{study.task}: {wording.phrases(study.fixed)}"
     return Chart(name, title, caption, context, spec, rows, margin)

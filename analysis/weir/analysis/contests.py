@@ -53,13 +53,9 @@ def _rank(cells: Sequence[Cell], measure: Measure) -> Contest:
 
 
 def contests(study: Study, measure: Measure) -> list[Contest]:
-    """One per setting. A backend that only borrows another's engines is no rival to it."""
-    found = []
-    for cells in group((cell for cell in study.cells if cell.get(measure)), study.setting).values():
-        native = {study.variant(cell) for cell in cells if not cell.borrows_all_engines}
-        entrants = [c for c in cells if not (c.borrows_all_engines and study.variant(c) in native)]
-        found.append(_rank(entrants, measure))
-    return found
+    """One per setting."""
+    entrants = (cell for cell in study.cells if cell.get(measure) and cell not in study.redundant)
+    return [_rank(cells, measure) for cells in group(entrants, study.setting).values()]
 
 
 def backend_contests(study: Study) -> list[Contest]:

@@ -91,7 +91,7 @@ def _filters(cells: Sequence[Cell]) -> dict[str, dict[str, Any]]:
 
 @functools.cache
 def _vega_script() -> str:
-    return vl_convert.javascript_bundle()
+    return vl_convert.javascript_bundle()  # type: ignore[call-arg]  # its stub lacks the default
 
 
 def _render(

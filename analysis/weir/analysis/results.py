@@ -2,7 +2,9 @@
 
 import csv
 import os
+from collections.abc import Iterator
 from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 import pandas as pd
@@ -48,16 +50,15 @@ def _read_folder(folder: Path) -> pd.DataFrame:
         index=runs.index,
         columns=list(records.TYPES),
     ).astype(records.TYPES)
-    runs[details.columns.difference(runs.columns)] = details.drop(columns=runs, errors="ignore")
-    return runs.assign(folder=pd.Series(str(folder), index=runs.index, dtype="string"))
+    details["folder"] = pd.Series(str(folder), index=runs.index, dtype="string")
+    return runs.drop(columns=details.columns, errors="ignore").join(details)
 
 
 def _read_text_table(path: Path) -> pd.DataFrame:
     """The table as text, indexed by line number."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            reader = csv.reader(file, strict=True)
-            rows = {reader.line_num: row for row in reader if any(map(str.strip, row))}
+            rows = dict(_filled_rows(file))
     except FileNotFoundError:
         raise ResultsError(f"{path.parent} is not a result folder: it has no runs.csv") from None
     except (OSError, UnicodeError, csv.Error) as error:
@@ -73,6 +74,11 @@ def _read_text_table(path: Path) -> pd.DataFrame:
     cleaned = [[_clean(field) for field in row] for row in rows.values()]
     table = pd.DataFrame(cleaned, index=list(rows), columns=header, dtype="string")
     return table.drop(columns="", errors="ignore")
+
+
+def _filled_rows(file: TextIO) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(file, strict=True)
+    return ((reader.line_num, row) for row in reader if any(map(str.strip, row)))
 
 
 def _clean(field: str) -> str | None:
@@ -99,8 +105,7 @@ def _parse(text: "pd.Series[str]", name: str, path: Path) -> pd.Series:
         expected = "a number that is not negative"
     wrong = values.isna() & (text.notna() | (name in schema.REQUIRED))
     if wrong.any():
-        line = wrong.idxmax()
-        found = text.fillna("")[line]
+        line, found = next(iter(text[wrong].fillna("").items()))
         raise ResultsError(f"{path}, line {line}: {name} is {found!r}, but must be {expected}")
     return values.astype(pd.api.types.pandas_dtype(kind))
 
@@ -112,7 +117,9 @@ def _infer_type(text: "pd.Series[str]") -> pd.Series:
         return text.str.lower().map({"true": True, "false": False}).astype("boolean")
     numbers = pd.to_numeric(given, errors="coerce").astype("Float64").fillna(np.inf)
     if len(given) and (numbers.abs() < 2**53).all():
-        return numbers.reindex(text.index).convert_dtypes()
+        return numbers.reindex(text.index).astype(
+            "Int64" if (numbers % 1 == 0).all() else "Float64"
+        )
     return text
 
 

@@ -22,26 +22,34 @@ def curves(study: Study, looks: Looks) -> Iterator[Chart | None]:
                     yield _curve(study, looks, measure, key)
 
 
-def _point(study: Study, cell: Cell, measure: Measure, key: str) -> Row:
-    value = cell[measure]
-    return {
-        "cells": [cell.index],
-        "series": study.series(cell),
-        "line": f"{cell.keys['network']} {cell.keys['testbed']}",
-        "x": cell.keys[key],
-        "median": value.median,
-        "low": value.low,
-        "high": value.high,
-        "hollow": cell.oversubscribed and measure is not TRAFFIC,
-        "modelled": cell.keys["source"] != "measured",
-        "label": measure.show(value.median),
-    }
+def _points(study: Study, cells: Sequence[Cell], measure: Measure, key: str) -> Iterator[Row]:
+    series = group(cells, study.series)
+    step = min(4, 20 / len(series))
+    for place, (name, members) in enumerate(sorted(series.items())):
+        for cell in members:
+            value = cell[measure]
+            yield {
+                "cells": [cell.index],
+                "series": name,
+                "shift": round(step * (place - (len(series) - 1) / 2), 1),
+                "line": f"{cell.keys['network']} {cell.keys['testbed']}",
+                "x": cell.keys[key],
+                "median": value.median,
+                "low": value.low,
+                "high": value.high,
+                "hollow": cell.oversubscribed and measure is not TRAFFIC,
+                "modelled": cell.keys["source"] != "measured",
+                "label": measure.show(value.median),
+            }
 
 
 def _curve(study: Study, looks: Looks, measure: Measure, key: str) -> Chart | None:
     # Bytes hardly depend on the network, so all networks share a panel.
     merged = (key, "testbed", "source", *(["network"] if measure is TRAFFIC else []))
-    drawable = [c for c in study.cells if c.keys[key] and c.get(measure) and c[measure].low > 0]
+    ranked = (cell for cell in study.cells if cell not in study.redundant)
+    drawable = [
+        cell for cell in ranked if cell.keys[key] and cell.get(measure) and cell[measure].low
+    ]
     panels = {
         where: cells
         for where, cells in group(drawable, lambda cell: study.where(cell, merged)).items()
@@ -54,7 +62,7 @@ def _curve(study: Study, looks: Looks, measure: Measure, key: str) -> Chart | No
     hollow = measure is not TRAFFIC and any(cell.oversubscribed for cell in drawn)
     return grid(
         study,
-        {at: [_point(study, cell, measure, key) for cell in cells] for at, cells in panels.items()},
+        {where: _points(study, cells, measure, key) for where, cells in panels.items()},
         _layers(study, looks, drawn, _x(drawn, key, over), _y(drawn, measure)),
         name=f"{measure.name}-by-{key}",
         title=f"{study.title(measure)} by {over}",
@@ -74,7 +82,8 @@ def _x(cells: Sequence[Cell], key: str, title: str) -> alt.X:
     )
     ticks = values[:: math.ceil(len(values) / (2 * _MOST_TICKS))]
     axis = alt.Axis(values=ticks, labelExpr=label, title=title, grid=False, labelOverlap="greedy")
-    return alt.X("x:Q", scale=alt.Scale(type="log", nice=False, padding=16), axis=axis)
+    scale = alt.Scale(type="log", domain=[values[0], values[-1]], nice=False, padding=16)
+    return alt.X("x:Q", scale=scale, axis=axis)
 
 
 def _y(cells: Sequence[Cell], measure: Measure) -> alt.Y:
@@ -107,12 +116,14 @@ def _layers(
         shape=alt.Shape("series:N", scale=shapes, title=None),
         tooltip=[alt.Tooltip("series:N", title="Protocol"), alt.Tooltip("label:N", title="Median")],
     )
+    # Series with equal figures would hide each other, so each moves aside by a few pixels.
+    aside = alt.ExprRef("datum.shift")
     dashed = alt.when("datum.modelled").then(alt.value([4, 3])).otherwise(alt.value([1, 0]))
     return [
         base.mark_line(strokeWidth=1.75).encode(detail="line:N", strokeDash=dashed),
-        base.mark_rule().encode(y="low:Q", y2="high:Q"),
-        points.mark_point(filled=True, size=70, opacity=1),
+        base.mark_rule(xOffset=aside).encode(y="low:Q", y2="high:Q"),
+        points.mark_point(filled=True, size=70, opacity=1, xOffset=aside),
         points.transform_filter("datum.hollow")
-        .mark_point(filled=True, size=20, opacity=1)
+        .mark_point(filled=True, size=20, opacity=1, xOffset=aside)
         .encode(color=alt.value("white")),
     ]

@@ -30,6 +30,7 @@ class Study:
         self._tuning_keys = [key for key in own if key not in common]
         self.cells = sorted(cells, key=self._order)
         self._choices = self._name_choices()
+        self.redundant = self._find_redundant()
         self.fixed = {
             key: cells[0].keys[key] for key in self.setting_keys if key not in self.varied
         }
@@ -67,6 +68,12 @@ class Study:
         bandwidth, rtt = link_of(cell) or (float("inf"), 0.0)
         keys = cell.keys | {"network": (-bandwidth, rtt, cell.keys["network"])}
         return [(keys[key] is None, keys[key]) for key in self.varied]
+
+    def _find_redundant(self) -> set[Cell]:
+        """Cells that only run another backend's engines again. They are shown, but not ranked."""
+        twins = group(self.cells, lambda cell: (self.variant(cell), self.setting(cell))).values()
+        mixed = (cells for cells in twins if not all(cell.borrows_all_engines for cell in cells))
+        return {cell for cells in mixed for cell in cells if cell.borrows_all_engines}
 
     def _name_choices(self) -> dict[Cell, str]:
         names = {}

@@ -109,7 +109,7 @@ def predictions(study: Study) -> Table:
     table = Table(
         "predictions",
         "Predicted against measured",
-        "Configurations that were both modelled and measured. A ratio of 1 is a perfect prediction.",
+        "Configurations that were both modelled and measured. A ratio of 1 is perfect.",
     )
     timed = (cell for cell in study.cells if cell.get(TIME))
     twins = group(timed, lambda c: (study.choice(c), study.setting(c, ("testbed", "source"))))

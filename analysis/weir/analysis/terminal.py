@@ -29,16 +29,16 @@ def summary(folder: Folder, *more: Folder) -> RenderableType:
     )
 
 
-def _indented(text: Text) -> Padding:
-    return Padding(text, (0, 0, 0, 2), expand=False)
+def _indented(text: Text, depth: int = 2) -> Padding:
+    return Padding.indent(text, depth)
 
 
 def _answer_lines(answer: Answer) -> Iterator[RenderableType]:
     yield Text.assemble((answer.study.task, "bold"), (f" ({answer.level})", "dim"))
     for findings in answer.findings.values():
         for finding in findings[:_MOST_FINDINGS]:
-            style = "bold green" if finding.winner else "bold"
-            yield _indented(Text.assemble((finding.headline, style), ". ", finding.detail))
+            yield _indented(Text(finding.headline, "bold green" if finding.lead else "bold"), 2)
+            yield _indented(Text(f"{finding.lead} {finding.detail}".strip()), 4)
         if len(findings) > _MOST_FINDINGS:
             yield _indented(Text(f"The report has {len(findings) - _MOST_FINDINGS} more.", "dim"))
     yield Text()

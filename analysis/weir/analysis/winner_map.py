@@ -4,13 +4,12 @@ import altair as alt
 
 from weir.analysis import wording
 from weir.analysis.cells import group
-from weir.analysis.charts import MUTED, Chart, Looks, Row, grid
+from weir.analysis.charts import GREY, MUTED, Chart, Looks, Row, grid
 from weir.analysis.contests import Contest, contests
 from weir.analysis.measures import TIME
 from weir.analysis.studies import NETWORK_KEYS, Study, link_of
 
 _TILE_HEIGHT = 56
-_UNDECIDED = "#9aa4b1"
 
 
 def _tile(study: Study, looks: Looks, contest: Contest, link: tuple[float, float]) -> Row:
@@ -24,7 +23,7 @@ def _tile(study: Study, looks: Looks, contest: Contest, link: tuple[float, float
         "cells": [best.index, rival.index],
         "bandwidth": link[0],
         "rtt": link[1],
-        "colour": looks.colour(best) if contest.won else _UNDECIDED,
+        "colour": looks.colour(best) if contest.won else GREY,
         "name": name if contest.won else "undecided",
         "margin": (margin if contest.won else f"≈{margin}") + crowded,
         "caveats": caveats,

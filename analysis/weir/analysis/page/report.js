@@ -1,6 +1,7 @@
 // Draws the charts to fit the page, and applies the filters to charts and tables.
 
-const NARROWEST_PANEL = 255;
+const LETTER_WIDTH = 6.4;
+const SLACK = 15;
 const WIDEST_PANEL = 520;
 
 const packed = Uint8Array.from(atob(document.getElementById("data").text), (c) => c.charCodeAt(0));
@@ -32,14 +33,17 @@ function filterTable(exhibit, matches) {
 /** Fills the width with rows of panels that are as even as possible. */
 function fitted(chart, panels, available) {
   const spec = structuredClone(chart.spec);
-  const narrowest = Math.max(spec.spec.width + chart.margin - 15, NARROWEST_PANEL);
-  const most = Math.max(1, Math.floor((available + spec.spacing) / (narrowest + spec.spacing)));
+  const longestName = chart.rows.reduce((most, row) => Math.max(most, row.series?.length ?? 0), 0);
+  const nameWidth = longestName * LETTER_WIDTH;
+  const narrowest = spec.spec.width + chart.margin - SLACK;
+  const needed = chart.margin ? narrowest : Math.max(narrowest, nameWidth); // bars carry names
+  const most = Math.max(1, Math.floor((available + spec.spacing) / (needed + spec.spacing)));
   spec.columns = Math.ceil(panels / Math.ceil(panels / most));
-  const share = (available - 14 + spec.spacing) / spec.columns - spec.spacing;
+  const share = (available - SLACK + spec.spacing) / spec.columns - spec.spacing;
   spec.spec.width = Math.max(Math.min(share, WIDEST_PANEL), narrowest) - chart.margin;
   for (const layer of spec.spec.layer) {
     const legend = layer.encoding.color?.legend;
-    if (legend) legend.columns = Math.max(1, Math.floor(available / 280));
+    if (legend) legend.columns = Math.max(1, Math.floor((available - chart.margin) / (nameWidth + 30)));
   }
   return spec;
 }
