@@ -1,0 +1,225 @@
+//! 128 random OTs on Ristretto255: Masny and Rindal's endemic OT (CCS 2019), secure against active
+//! parties. The two messages are independent, so they cross in one round.
+//!
+//! The sender publishes A = aG. For choice c, the receiver publishes points R₀ and R₁ with
+//! R_c + H(R_{1−c}) = bG. Key c is a hash of abG, and nobody knows the other point's logarithm.
+
+use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoBasepointTable};
+use curve25519_dalek::traits::IsIdentity;
+use curve25519_dalek::{RistrettoPoint, Scalar};
+use subtle::{Choice, ConditionallySelectable};
+use weir_party::{Error, Party, Prg, Result};
+use zeroize::Zeroizing;
+
+const POINT_BYTES: usize = 32;
+const SENDER_BYTES: usize = POINT_BYTES;
+const RECEIVER_BYTES: usize = 128 * 2 * POINT_BYTES;
+
+/// The parties of one batch of OTs. Every hash covers them, so that no message can be replayed.
+#[derive(Clone, Copy)]
+struct Roles {
+    /// Learns both keys of each OT.
+    sender: usize,
+    /// Learns one.
+    receiver: usize,
+}
+
+/// What a batch leaves with one party.
+pub struct Transferred<Key: zeroize::Zeroize> {
+    /// For each OT, both keys or the chosen one.
+    pub keys: Zeroizing<Vec<Key>>,
+    /// A public hash of both messages, which names this batch.
+    pub name: [u8; 32],
+}
+
+impl Roles {
+    fn hasher(self, context: &str) -> blake3::Hasher {
+        let mut hasher = blake3::Hasher::new_derive_key(context);
+        hasher.update(bytemuck::bytes_of(&[
+            self.sender as u64,
+            self.receiver as u64,
+        ]));
+        hasher
+    }
+
+    fn hash_to_point(self, index: usize, side: u8, other: &[u8; 32]) -> RistrettoPoint {
+        let mut uniform = [0; 64];
+        let mut hasher = self.hasher("weir base OT point");
+        hasher
+            .update(&[index as u8, side])
+            .update(other)
+            .finalize_xof()
+            .fill(&mut uniform);
+        RistrettoPoint::from_uniform_bytes(&uniform)
+    }
+
+    fn name(self, of_sender: &[u8], of_receiver: &[u8]) -> [u8; 32] {
+        self.hasher("weir base OT name")
+            .update(of_sender)
+            .update(of_receiver)
+            .finalize()
+            .into()
+    }
+}
+
+fn key(name: &[u8; 32], index: usize, side: u8, shared: &CompressedRistretto) -> u128 {
+    let mut hasher = blake3::Hasher::new_keyed(name);
+    hasher
+        .update(&[index as u8, side])
+        .update(shared.as_bytes());
+    bytemuck::cast::<_, [u128; 2]>(*hasher.finalize().as_bytes())[0]
+}
+
+fn decode(author: usize, bytes: &[u8; 32]) -> Result<RistrettoPoint> {
+    let point = CompressedRistretto(*bytes)
+        .decompress()
+        .filter(|point| !point.is_identity());
+    point.ok_or_else(|| Error::peer(author, "sent an invalid point in a base OT"))
+}
+
+fn secret_scalar(prg: &mut Prg) -> Scalar {
+    Scalar::from_bytes_mod_order_wide(&prg.random())
+}
+
+/// The sender, before it has heard from the receiver.
+struct Sender {
+    roles: Roles,
+    secret: Zeroizing<Scalar>,
+    /// What it sends.
+    message: [u8; SENDER_BYTES],
+}
+
+impl Sender {
+    /// Picks the secret a.
+    fn new(roles: Roles, prg: &mut Prg) -> Self {
+        let secret = Zeroizing::new(secret_scalar(prg));
+        let message = RistrettoPoint::mul_base(&secret).compress().0;
+        Self {
+            roles,
+            secret,
+            message,
+        }
+    }
+
+    /// Both keys of each OT.
+    fn finish(self, message: &[u8; RECEIVER_BYTES]) -> Result<Transferred<[u128; 2]>> {
+        let name = self.roles.name(&self.message, message);
+        let mut shared = Zeroizing::new(Vec::with_capacity(256));
+        for (index, pair) in message.as_chunks().0.chunks(2).enumerate() {
+            for side in 0..2 {
+                let mask = self.roles.hash_to_point(index, side as u8, &pair[1 - side]);
+                shared.push((decode(self.roles.receiver, &pair[side])? + mask) * *self.secret);
+            }
+        }
+        let shared = Zeroizing::new(RistrettoPoint::double_and_compress_batch(shared.iter()));
+        let both =
+            |index| [0, 1].map(|side| key(&name, index, side as u8, &shared[2 * index + side]));
+        Ok(Transferred {
+            keys: Zeroizing::new((0..128).map(both).collect()),
+            name,
+        })
+    }
+}
+
+/// The receiver, before it has heard from the sender.
+struct Receiver {
+    roles: Roles,
+    choices: Zeroizing<u128>,
+    secrets: Zeroizing<Vec<Scalar>>,
+    /// What it sends.
+    message: [u8; RECEIVER_BYTES],
+}
+
+impl Receiver {
+    /// Bit `i` of `choices` is the choice of OT `i`.
+    fn new(roles: Roles, choices: u128, prg: &mut Prg) -> Self {
+        let secrets: Vec<_> = (0..128).map(|_| secret_scalar(prg)).collect();
+        let mut message = [0; RECEIVER_BYTES];
+        for (index, pair) in message.as_chunks_mut::<64>().0.iter_mut().enumerate() {
+            let choice = (choices >> index) as u8 & 1;
+            let mut second = RistrettoPoint::from_uniform_bytes(&prg.random())
+                .compress()
+                .0;
+            let mask = roles.hash_to_point(index, choice, &second);
+            let mut first = (RistrettoPoint::mul_base(&secrets[index]) - mask)
+                .compress()
+                .0;
+            for (first, second) in first.iter_mut().zip(&mut second) {
+                u8::conditional_swap(first, second, Choice::from(choice));
+            }
+            *pair = bytemuck::cast([first, second]);
+        }
+        Self {
+            roles,
+            choices: choices.into(),
+            secrets: secrets.into(),
+            message,
+        }
+    }
+
+    /// The chosen key of each OT.
+    fn finish(self, message: &[u8; SENDER_BYTES]) -> Result<Transferred<u128>> {
+        let name = self.roles.name(message, &self.message);
+        let table = RistrettoBasepointTable::create(&decode(self.roles.sender, message)?);
+        let shared: Vec<_> = self.secrets.iter().map(|secret| &table * secret).collect();
+        let shared = RistrettoPoint::double_and_compress_batch(Zeroizing::new(shared).iter());
+        let shared = Zeroizing::new(shared);
+        let chosen = |index| {
+            key(
+                &name,
+                index,
+                (*self.choices >> index) as u8 & 1,
+                &shared[index],
+            )
+        };
+        Ok(Transferred {
+            keys: Zeroizing::new((0..128).map(chosen).collect()),
+            name,
+        })
+    }
+}
+
+/// Base OTs with one peer in both directions, whose two messages have been sent.
+pub struct Exchange {
+    peer: usize,
+    sender: Sender,
+    receiver: Receiver,
+}
+
+impl Exchange {
+    /// Sends this party's messages, as sender and as receiver with `choices`.
+    pub fn start(party: &Party, peer: usize, choices: u128) -> Result<Self> {
+        let prg = &mut Prg::from_os();
+        let sender = Sender::new(
+            Roles {
+                sender: party.id(),
+                receiver: peer,
+            },
+            prg,
+        );
+        let receiver = Receiver::new(
+            Roles {
+                sender: peer,
+                receiver: party.id(),
+            },
+            choices,
+            prg,
+        );
+        party.send(peer, &sender.message)?;
+        party.send(peer, &receiver.message)?;
+        Ok(Self {
+            peer,
+            sender,
+            receiver,
+        })
+    }
+
+    /// Takes the peer's messages. Returns the keys as sender, and those as receiver.
+    pub fn finish(self, party: &Party) -> Result<(Transferred<[u128; 2]>, Transferred<u128>)> {
+        let received = self.receiver.finish(&party.receive_array(self.peer)?)?;
+        Ok((
+            self.sender.finish(&party.receive_array(self.peer)?)?,
+            received,
+        ))
+    }
+}

@@ -1,0 +1,225 @@
+//! OT extension with one peer: SoftSpoken (Roy, Crypto 2022), of which IKNP is the case k = 1.
+
+use std::sync::Arc;
+
+use weir_party::{Error, Party, Prg, Result};
+
+use crate::consistency::{Challenge, PROOF_BYTES};
+use crate::kernels::{Aligned, BAND, Column, TILE, Tile, transpose};
+use crate::pads::PadHash;
+use crate::session::PairKeys;
+use crate::vole::{self, ColumnBytes};
+use crate::{OtLink, ROW, Row, Variant};
+
+/// Tiles under one consistency check. They wait for it in the second-level cache.
+const CHECKED_TILES: usize = 8;
+
+/// OTs with one peer, in both directions, on one thread.
+pub struct Extension {
+    keys: Arc<PairKeys>,
+    /// The key streams' next position as receiver. The link's number is its upper half.
+    chosen: u128,
+    /// The same as sender.
+    offered: u128,
+    masks: Prg,
+    tiles: Vec<Aligned<Tile>>,
+    message: Vec<u8>,
+}
+
+/// How a batch is cut. Each chunk is whole tiles, and under a check its last row is the mask.
+impl Variant {
+    fn chunk_rows(self) -> usize {
+        if self.active {
+            CHECKED_TILES * TILE - 1
+        } else {
+            TILE
+        }
+    }
+
+    fn tiles(self, chunk_rows: usize) -> usize {
+        (chunk_rows + usize::from(self.active)).div_ceil(TILE)
+    }
+
+    fn tile_bytes(self) -> usize {
+        128 / self.field_bits * size_of::<Column>()
+    }
+
+    fn chunk_bytes(self, rows: usize) -> usize {
+        self.tiles(rows) * self.tile_bytes() + if self.active { PROOF_BYTES } else { 0 }
+    }
+
+    /// What the receiver sends for a batch of `rows`.
+    pub fn message_bytes(self, rows: usize) -> usize {
+        let (whole, rest) = (rows / self.chunk_rows(), rows % self.chunk_rows());
+        whole * self.chunk_bytes(self.chunk_rows()) + rest.min(1) * self.chunk_bytes(rest)
+    }
+}
+
+impl Extension {
+    pub(crate) fn new(keys: Arc<PairKeys>, number: u32) -> Self {
+        let start = u128::from(number) << 64;
+        let tiles = keys.variant.tiles(keys.variant.chunk_rows());
+        Self {
+            keys,
+            chosen: start,
+            offered: start,
+            masks: Prg::from_os(),
+            tiles: vec![Aligned([[0; TILE]; 128]); tiles],
+            message: Vec::new(),
+        }
+    }
+
+    /// Correlated OT as receiver: gives `sink` each row's index and its strings t = q ⊕ choice·Δ,
+    /// where the peer holds q and Δ. Sends one message.
+    pub fn choose_correlated(
+        &mut self,
+        party: &Party,
+        choices: &[u128],
+        sink: &mut dyn FnMut(usize, &Row),
+    ) -> Result<()> {
+        self.extend_as_receiver(party, choices, &mut |index, _, row| sink(index, row))
+    }
+
+    /// Correlated OT as sender: gives `sink` each row's index and its strings q.
+    pub fn offer_correlated(
+        &mut self,
+        party: &Party,
+        rows: usize,
+        sink: &mut dyn FnMut(usize, &Row),
+    ) -> Result<()> {
+        self.extend_as_sender(party, rows, &mut |index, _, row| sink(index, row))
+    }
+
+    fn extend_as_receiver(&mut self, party: &Party, choices: &[u128], sink: RowSink) -> Result<()> {
+        let PairKeys {
+            variant,
+            peer,
+            receiving,
+            ..
+        } = &*self.keys;
+        self.message.resize(variant.message_bytes(choices.len()), 0);
+        let parts = self
+            .message
+            .chunks_mut(variant.chunk_bytes(variant.chunk_rows()));
+        for (number, (choices, part)) in choices.chunks(variant.chunk_rows()).zip(parts).enumerate()
+        {
+            let tiles = &mut self.tiles[..variant.tiles(choices.len())];
+            let mut columns = [Aligned([[0; TILE]]); CHECKED_TILES];
+            for (column, choices) in columns.iter_mut().zip(choices.chunks(TILE)) {
+                column.0[0][..choices.len()].copy_from_slice(choices);
+            }
+            if variant.active {
+                columns[tiles.len() - 1].0[0][TILE - 1] = self.masks.random();
+            }
+            let first = self.chosen;
+            let (corrections, proof) = part.split_at_mut(tiles.len() * variant.tile_bytes());
+            let pieces = corrections.chunks_mut(variant.tile_bytes());
+            for ((tile, column), piece) in tiles.iter_mut().zip(&columns).zip(pieces) {
+                let (leaves, bits) = (&receiving.leaves, variant.field_bits);
+                let piece: &mut [ColumnBytes] = piece.as_chunks_mut().0;
+                vole::receive(leaves, bits, self.chosen, &column.0[0], &mut tile.0, piece);
+                self.chosen += TILE as u128;
+            }
+            if variant.active {
+                let challenge = Challenge::new(&receiving.name, first, tiles.len(), corrections);
+                proof.copy_from_slice(&challenge.prove(&columns[..tiles.len()], tiles));
+            }
+            emit(
+                tiles,
+                choices.len(),
+                number * variant.chunk_rows(),
+                first,
+                sink,
+            );
+        }
+        party.send(*peer, &self.message)
+    }
+
+    fn extend_as_sender(&mut self, party: &Party, rows: usize, sink: RowSink) -> Result<()> {
+        let PairKeys {
+            variant,
+            peer,
+            sending,
+            delta,
+            ..
+        } = &*self.keys;
+        let message = party.receive(*peer, variant.message_bytes(rows))?;
+        let parts = message.chunks(variant.chunk_bytes(variant.chunk_rows()));
+        for (done, part) in (0..rows).step_by(variant.chunk_rows()).zip(parts) {
+            let rows = variant.chunk_rows().min(rows - done);
+            let (tiles, first) = (&mut self.tiles[..variant.tiles(rows)], self.offered);
+            let (corrections, proof) = part.split_at(tiles.len() * variant.tile_bytes());
+            for (tile, piece) in tiles
+                .iter_mut()
+                .zip(corrections.chunks(variant.tile_bytes()))
+            {
+                let (leaves, bits) = (&sending.leaves, variant.field_bits);
+                vole::send(
+                    leaves,
+                    bits,
+                    self.offered,
+                    **delta,
+                    &mut tile.0,
+                    piece.as_chunks().0,
+                );
+                self.offered += TILE as u128;
+            }
+            if variant.active {
+                let challenge = Challenge::new(&sending.name, first, tiles.len(), corrections);
+                if !challenge.verify(**delta, tiles, proof) {
+                    return Err(Error::peer(
+                        *peer,
+                        "failed the OT extension's consistency check",
+                    ));
+                }
+            }
+            emit(tiles, rows, done, first, sink);
+        }
+        Ok(())
+    }
+}
+
+/// Takes a row's index in its batch, its counter, and the row.
+type RowSink<'a> = &'a mut dyn FnMut(usize, u128, &Row);
+
+/// Transposes the first `rows` rows of a chunk.
+fn emit(tiles: &[Aligned<Tile>], rows: usize, index: usize, counter: u128, sink: RowSink) {
+    let mut band = Aligned([[0; ROW]; BAND]);
+    for row in 0..rows {
+        if row % BAND == 0 {
+            transpose(&tiles[row / TILE].0, row % TILE, &mut band);
+        }
+        sink(index + row, counter + row as u128, &band.0[row % BAND]);
+    }
+}
+
+impl OtLink for Extension {
+    fn choose(
+        &mut self,
+        party: &Party,
+        choices: &[u128],
+        sink: &mut dyn FnMut(usize, &Row),
+    ) -> Result<()> {
+        let mut hash = PadHash::new(&self.keys.receiving.name, self.keys.variant.active);
+        let mut pads = Aligned([0; ROW]);
+        self.extend_as_receiver(party, choices, &mut |index, counter, row| {
+            hash.apply(counter, row, 0, &mut pads.0);
+            sink(index, &pads.0);
+        })
+    }
+
+    fn offer(
+        &mut self,
+        party: &Party,
+        rows: usize,
+        sink: &mut dyn FnMut(usize, &Row, &Row),
+    ) -> Result<()> {
+        let mut hash = PadHash::new(&self.keys.sending.name, self.keys.variant.active);
+        let (delta, Aligned([zeros, ones])) = (*self.keys.delta, &mut Aligned([[0; ROW]; 2]));
+        self.extend_as_sender(party, rows, &mut |index, counter, row| {
+            hash.apply(counter, row, 0, zeros);
+            hash.apply(counter, row, delta, ones);
+            sink(index, zeros, ones);
+        })
+    }
+}

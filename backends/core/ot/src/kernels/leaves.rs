@@ -1,0 +1,94 @@
+//! SoftSpoken's small-field VOLE: sums of the key streams of a tree's leaves.
+
+use super::cipher::encrypt;
+use super::{Cipher, Column, Kernel, TILE, Vector, run};
+
+/// Registers of each of two leaves that are in flight.
+const WAYS: usize = 4;
+
+/// Encrypts `counters` under each of 2^k leaves. `columns[b]` becomes the sum over the leaves
+/// whose index has bit `b` set, and `total` the sum over all. Without `total`, leaf 0 is unused.
+pub(crate) fn sum_leaves(
+    leaves: &[Cipher],
+    counters: &Column,
+    columns: &mut [Column],
+    total: Option<&mut Column>,
+) {
+    run(SumLeaves {
+        leaves,
+        counters,
+        columns,
+        total,
+    });
+}
+
+pub(super) struct SumLeaves<'a> {
+    pub leaves: &'a [Cipher],
+    pub counters: &'a Column,
+    pub columns: &'a mut [Column],
+    pub total: Option<&'a mut Column>,
+}
+
+#[inline(always)]
+fn load<V: Vector>(blocks: &[u128]) -> [V; WAYS] {
+    let mut registers = [V::load(blocks); WAYS];
+    for (way, register) in registers.iter_mut().enumerate() {
+        *register = V::load(&blocks[way * V::BLOCKS..]);
+    }
+    registers
+}
+
+#[inline(always)]
+fn store<V: Vector>(registers: [V; WAYS], blocks: &mut [u128]) {
+    for (way, register) in registers.into_iter().enumerate() {
+        register.store(&mut blocks[way * V::BLOCKS..]);
+    }
+}
+
+#[inline(always)]
+fn add<V: Vector>(mut left: [V; WAYS], right: [V; WAYS]) -> [V; WAYS] {
+    for (left, right) in left.iter_mut().zip(right) {
+        *left = left.xor(right);
+    }
+    left
+}
+
+impl Kernel for SumLeaves<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Vector>(mut self) {
+        let (pairs, _) = self.leaves.as_chunks::<2>();
+        for step in 0..TILE / (WAYS * V::BLOCKS) {
+            let at = step * WAYS * V::BLOCKS;
+            let counters = load::<V>(&self.counters[at..]);
+            let (mut total, mut odd_leaves) = if self.total.is_some() {
+                let [even, odd] = encrypt([&pairs[0][0], &pairs[0][1]], [counters; 2]);
+                (add(even, odd), odd)
+            } else {
+                let [odd] = encrypt([&pairs[0][1]], [counters]);
+                (odd, odd)
+            };
+            for column in &mut self.columns[1..] {
+                store([V::splat(&0); WAYS], &mut column[at..]);
+            }
+            for (index, [even, odd]) in pairs.iter().enumerate().skip(1) {
+                // Bit b + 1 of the leaves' index flips here for each b up to the lowest set bit of
+                // `index`. The running total at the flips telescopes to the column's sum.
+                for column in &mut self.columns[1..=1 + index.trailing_zeros() as usize] {
+                    store(add(load(&column[at..]), total), &mut column[at..]);
+                }
+                let [even, odd] = encrypt([even, odd], [counters; 2]);
+                odd_leaves = add(odd_leaves, odd);
+                total = add(total, add(even, odd));
+            }
+            for column in &mut self.columns[1..] {
+                store(add(load(&column[at..]), total), &mut column[at..]);
+            }
+            store(odd_leaves, &mut self.columns[0][at..]);
+            if let Some(column) = &mut self.total {
+                store(total, &mut column[at..]);
+            }
+        }
+    }
+}

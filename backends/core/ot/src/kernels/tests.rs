@@ -1,0 +1,136 @@
+//! Every path against the definition of each kernel.
+
+use aes::cipher::{BlockCipherEncrypt, KeyInit};
+
+use super::cipher::{Hash, Schedule};
+use super::field::InnerProducts;
+use super::leaves::SumLeaves;
+use super::transpose::Transpose;
+use super::*;
+use crate::{ROW, Row};
+
+fn aes(key: u128, block: u128) -> u128 {
+    let mut block = block.to_le_bytes().into();
+    aes::Aes128::new(&key.to_le_bytes().into()).encrypt_block(&mut block);
+    u128::from_le_bytes(block.into())
+}
+
+fn noise<const N: usize>(seed: usize) -> [u128; N] {
+    std::array::from_fn(|index| aes(seed as u128, index as u128))
+}
+
+#[test]
+fn hashes_match_their_definitions() {
+    let ([key, offset], row, tweak) = (noise(1), noise::<ROW>(2), 5 << 70);
+    for path in paths() {
+        let cipher = &run_on(path, Schedule(key));
+        let (mut plain, mut tweaked) = ([0; ROW], [0; ROW]);
+        run_on(
+            path,
+            Hash {
+                cipher,
+                row: &row,
+                offset,
+                tweak: None,
+                out: &mut plain,
+            },
+        );
+        run_on(
+            path,
+            Hash {
+                cipher,
+                row: &row,
+                offset,
+                tweak: Some(tweak),
+                out: &mut tweaked,
+            },
+        );
+        for j in 0..ROW {
+            let once = aes(key, row[j] ^ offset);
+            assert_eq!(plain[j], once ^ row[j] ^ offset, "{path:?}");
+            assert_eq!(
+                tweaked[j],
+                aes(key, once ^ (tweak + j as u128)) ^ once,
+                "{path:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn leaves_are_summed_by_the_bits_of_their_index() {
+    let (keys, counters) = (noise::<256>(3), &noise(4));
+    for (path, bits) in paths()
+        .into_iter()
+        .flat_map(|path| [1, 2, 4, 8].map(|bits| (path, bits)))
+    {
+        let leaves: &Vec<_> = &keys[..1 << bits]
+            .iter()
+            .map(|&key| Cipher::new(key))
+            .collect();
+        let sum = |wanted: usize| {
+            let selected = (0..1 << bits).filter(|leaf| leaf & wanted == wanted);
+            counters.map(|counter| {
+                selected
+                    .clone()
+                    .fold(0, |sum, i| sum ^ aes(keys[i], counter))
+            })
+        };
+        let expected: Vec<Column> = (0..bits).map(|bit| sum(1 << bit)).collect();
+        let mut total = [1; TILE];
+        for total in [None, Some(&mut total)] {
+            let mut columns = vec![[1; TILE]; bits];
+            run_on(
+                path,
+                SumLeaves {
+                    leaves,
+                    counters,
+                    columns: &mut columns,
+                    total,
+                },
+            );
+            assert_eq!(columns, expected, "{path:?}");
+        }
+        assert_eq!(total, sum(0), "{path:?}");
+    }
+}
+
+#[test]
+fn transposition_moves_every_bit() {
+    let tile: &Tile = &std::array::from_fn(noise);
+    for path in paths() {
+        let mut rows: [Row; BAND] = [[0; ROW]; BAND];
+        run_on(
+            path,
+            Transpose {
+                tile,
+                first: 8,
+                rows: &mut rows,
+            },
+        );
+        for (r, row) in rows.iter().enumerate() {
+            let line = |j: usize| (0..128).fold(0, |line, c| line | (tile[c][8 + r] >> j & 1) << c);
+            assert_eq!(*row, std::array::from_fn(line), "{path:?}");
+        }
+    }
+}
+
+#[test]
+fn inner_products_are_those_of_the_field() {
+    let times = |left: u128, right: u128| {
+        let step =
+            |sum: u128, bit: u32| sum << 1 ^ ((sum >> 127) * 0x87) ^ ((right >> bit & 1) * left);
+        (0..128).rev().fold(0, step)
+    };
+    let (columns, weights) = ([noise(5), noise(6)], &[noise(7), noise(8)]);
+    let terms = columns.as_flattened().iter().zip(weights.as_flattened());
+    let expected = terms.fold(0, |sum, (&left, &right)| sum ^ times(left, right));
+    for path in paths() {
+        let tiles = &columns.map(|column| Aligned([column]));
+        assert_eq!(
+            run_on(path, InnerProducts { tiles, weights }),
+            [expected],
+            "{path:?}"
+        );
+    }
+}

@@ -1,0 +1,56 @@
+//! Hashes that turn correlated rows into independent pads, and pads into longer ones.
+
+use crate::kernels::{Cipher, TILE};
+use crate::{ROW, Row};
+
+/// The hash of one direction of one link. Its AES key is public, and changes with every tile, so
+/// that an attacker's guess of Δ tests one tile and not the whole run.
+pub(crate) struct PadHash {
+    salt: u128,
+    active: bool,
+    tile: Option<u128>,
+    cipher: Cipher,
+}
+
+impl PadHash {
+    pub(crate) fn new(name: &[u8; 32], active: bool) -> Self {
+        let salt = bytemuck::cast::<_, [u128; 2]>(*name)[0];
+        Self {
+            salt,
+            active,
+            tile: None,
+            cipher: Cipher::new(salt),
+        }
+    }
+
+    /// The pads of `row ⊕ offset`, the row with this counter.
+    pub(crate) fn apply(&mut self, counter: u128, row: &Row, offset: u128, pads: &mut Row) {
+        let tile = counter / TILE as u128;
+        if self.tile.replace(tile) != Some(tile) {
+            self.cipher = Cipher::new(self.salt ^ tile);
+        }
+        match self.active {
+            // A cheating receiver can make two rows equal. The tweak keeps their pads apart.
+            true => self
+                .cipher
+                .tweaked_hash(row, offset, counter * ROW as u128, pads),
+            false => self.cipher.hash(row, offset, pads),
+        }
+    }
+}
+
+/// Lengthens random OTs beyond 128 bits.
+pub struct Stretcher(Cipher);
+
+impl Default for Stretcher {
+    fn default() -> Self {
+        Self(Cipher::new(u128::from_le_bytes(*b"weir longer pads")))
+    }
+}
+
+impl Stretcher {
+    /// Block `index` of each longer pad. A pad that is stretched must not be used by itself.
+    pub fn block(&self, pads: &Row, index: usize, blocks: &mut Row) {
+        self.0.hash(pads, index as u128, blocks);
+    }
+}

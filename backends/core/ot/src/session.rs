@@ -1,0 +1,127 @@
+//! The extension's setup: base OTs and trees with every peer, in two rounds.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use weir_party::{Error, Party, Prg, Result};
+use zeroize::Zeroizing;
+
+use crate::base::Exchange;
+use crate::kernels::Cipher;
+use crate::{Extension, OtEngine, OtLink, OtSession, Variant, trees};
+
+/// Weir's own OT engine.
+pub struct SoftSpoken;
+
+impl OtEngine for SoftSpoken {
+    fn connect(&self, party: &Party, variant: Variant) -> Result<Box<dyn OtSession>> {
+        // With an offset for each peer, what one learns by a lucky guess is of no use to another.
+        let mut prg = Prg::from_os();
+        Ok(Box::new(Session::with_offsets(party, variant, || {
+            prg.random()
+        })?))
+    }
+}
+
+/// One direction's key streams.
+pub(crate) struct Forest {
+    pub leaves: Vec<Cipher>,
+    /// The name of the base OTs behind them.
+    pub name: [u8; 32],
+}
+
+/// All that this party holds for one peer.
+pub(crate) struct PairKeys {
+    pub variant: Variant,
+    pub peer: usize,
+    pub delta: Zeroizing<u128>,
+    pub receiving: Forest,
+    pub sending: Forest,
+}
+
+/// Finished base OTs with every peer.
+pub struct Session {
+    pairs: Vec<Arc<PairKeys>>,
+    /// Peers and numbers of the links so far. A second link with one number would repeat its pads.
+    taken: Mutex<HashSet<(usize, u32)>>,
+}
+
+impl Session {
+    /// Runs the setup, with `delta` as this party's offset towards every peer.
+    pub fn connect(party: &Party, variant: Variant, delta: u128) -> Result<Self> {
+        Self::with_offsets(party, variant, || delta)
+    }
+
+    fn with_offsets(
+        party: &Party,
+        variant: Variant,
+        mut offset: impl FnMut() -> u128,
+    ) -> Result<Self> {
+        if ![1, 2, 4, 8].contains(&variant.field_bits) {
+            return Err(Error::Invalid("SoftSpoken's k must be 1, 2, 4 or 8".into()));
+        }
+        let mut started = Vec::new();
+        for peer in party.peers() {
+            let delta = Zeroizing::new(offset());
+            started.push((peer, Exchange::start(party, peer, !*delta)?, delta));
+        }
+        let mut grown = Vec::new();
+        for (peer, exchange, delta) in started {
+            let (sent, received) = exchange.finish(party)?;
+            let (leaves, message) = trees::grow(variant, &sent.keys);
+            if !message.is_empty() {
+                party.send(peer, bytemuck::cast_slice(&message))?;
+            }
+            grown.push((
+                peer,
+                delta,
+                Forest {
+                    leaves,
+                    name: sent.name,
+                },
+                received,
+            ));
+        }
+        let mut pairs = Vec::new();
+        for (peer, delta, receiving, received) in grown {
+            let message: Vec<u128> = match trees::message_bytes(variant) {
+                0 => Vec::new(),
+                bytes => bytemuck::pod_collect_to_vec(&party.receive(peer, bytes)?),
+            };
+            let leaves = trees::puncture(variant, peer, *delta, &received.keys, &message)?;
+            let sending = Forest {
+                leaves,
+                name: received.name,
+            };
+            pairs.push(Arc::new(PairKeys {
+                variant,
+                peer,
+                delta,
+                receiving,
+                sending,
+            }));
+        }
+        Ok(Self {
+            pairs,
+            taken: Mutex::default(),
+        })
+    }
+
+    /// The link to `peer` with this number. Both ends ask for the same number, and only once.
+    pub fn extension(&self, peer: usize, number: u32) -> Result<Extension> {
+        let keys = self.pairs.iter().find(|keys| keys.peer == peer);
+        match keys.filter(|_| self.taken.lock().insert((peer, number))) {
+            Some(keys) => Ok(Extension::new(Arc::clone(keys), number)),
+            None => Err(Error::Invalid(format!(
+                "OT link {number} to party {peer} is not free"
+            ))),
+        }
+    }
+}
+
+impl OtSession for Session {
+    fn link(&self, _: &Party, peer: usize, number: u32) -> Result<Box<dyn OtLink>> {
+        Ok(Box::new(self.extension(peer, number)?))
+    }
+}

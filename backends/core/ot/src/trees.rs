@@ -1,0 +1,138 @@
+//! All-but-one OT from punctured trees of seeds (Roy, Crypto 2022, section 6).
+//!
+//! Each group of k base OTs gives one tree of 2^k leaves. The extension's receiver knows them all.
+//! Its sender lacks the leaf that k bits of its offset Δ name, and keeps leaf x at index x ⊕ Δ, so
+//! that no index or branch depends on Δ.
+
+use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
+use weir_party::{Error, Result};
+use zeroize::Zeroizing;
+
+use crate::Variant;
+use crate::kernels::Cipher;
+
+/// Two blocks, so that no collision can be found.
+type Tag = [u128; 2];
+
+/// Blocks in a tree's proof: the sum of its leaves' tags, and their hash.
+const PROOF_BLOCKS: usize = 4;
+
+fn blocks_per_tree(variant: Variant) -> usize {
+    2 * (variant.field_bits - 1) + if variant.active { PROOF_BLOCKS } else { 0 }
+}
+
+/// The length of the message that [`grow`] makes.
+pub(crate) fn message_bytes(variant: Variant) -> usize {
+    128 / variant.field_bits * blocks_per_tree(variant) * 16
+}
+
+/// An inner node's children, or a leaf's key and tag.
+fn expand(seed: u128) -> [u128; 4] {
+    let mut blocks = [0; 4];
+    let mut hasher = blake3::Hasher::new_keyed(b"weir SoftSpoken tree of seeds v1");
+    hasher
+        .update(&seed.to_le_bytes())
+        .finalize_xof()
+        .fill(bytemuck::bytes_of_mut(&mut blocks));
+    blocks
+}
+
+/// All left children, then all right children: each level adds the top bit of the index.
+fn children(nodes: &[u128]) -> Zeroizing<Vec<u128>> {
+    let pairs = Zeroizing::new(nodes.iter().map(|&node| expand(node)).collect::<Vec<_>>());
+    let side = |side: usize| pairs.iter().map(move |pair| pair[side]);
+    Zeroizing::new(side(0).chain(side(1)).collect())
+}
+
+fn keys_and_tags(leaves: &[u128]) -> (Vec<Cipher>, Vec<Tag>) {
+    let parts = leaves.iter().map(|&leaf| expand(leaf));
+    parts
+        .map(|[key, _, low, high]| (Cipher::new(key), [low, high]))
+        .unzip()
+}
+
+fn sum(blocks: &[u128]) -> u128 {
+    blocks.iter().fold(0, |sum, block| sum ^ block)
+}
+
+fn sum_tags(start: Tag, tags: &[Tag]) -> Tag {
+    tags.iter()
+        .fold(start, |sum, tag| [sum[0] ^ tag[0], sum[1] ^ tag[1]])
+}
+
+fn hash_tags(tags: &[Tag]) -> Tag {
+    bytemuck::cast(blake3::derive_key(
+        "weir SoftSpoken tags",
+        bytemuck::cast_slice(tags),
+    ))
+}
+
+/// Exchanges the two halves of `blocks` if `swap` is set.
+fn swap_halves(blocks: &mut [u128], swap: Choice) {
+    let (left, right) = blocks.split_at_mut(blocks.len() / 2);
+    for (left, right) in left.iter_mut().zip(right) {
+        u128::conditional_swap(left, right, swap);
+    }
+}
+
+/// Every leaf, and the message from which the peer learns all but one of each tree.
+pub(crate) fn grow(variant: Variant, base_keys: &[[u128; 2]]) -> (Vec<Cipher>, Vec<u128>) {
+    let (mut leaves, mut message) = (Vec::new(), Vec::new());
+    for levels in base_keys.chunks(variant.field_bits) {
+        let mut nodes = Zeroizing::new(levels[0].to_vec());
+        for masks in &levels[1..] {
+            nodes = children(&nodes);
+            let sides = nodes.chunks(nodes.len() / 2).zip(masks);
+            message.extend(sides.map(|(side, mask)| sum(side) ^ mask));
+        }
+        let (keys, tags) = keys_and_tags(&nodes);
+        leaves.extend(keys);
+        if variant.active {
+            message.extend([sum_tags([0; 2], &tags), hash_tags(&tags)].as_flattened());
+        }
+    }
+    (leaves, message)
+}
+
+/// The leaves that `peer` grew, from base OTs whose choices were the complement of `delta`.
+/// Index 0 of each tree stands for the unknown leaf, and holds no key of use.
+pub(crate) fn puncture(
+    variant: Variant,
+    peer: usize,
+    delta: u128,
+    base_keys: &[u128],
+    message: &[u128],
+) -> Result<Vec<Cipher>> {
+    let (mut leaves, mut consistent) = (Vec::new(), Choice::from(1));
+    for (tree, levels) in base_keys.chunks(variant.field_bits).enumerate() {
+        let bit = |level| Choice::from((delta >> (tree * variant.field_bits + level)) as u8 & 1);
+        let message = &message[tree * blocks_per_tree(variant)..][..blocks_per_tree(variant)];
+        let (sums, proof) = message.split_at(2 * (variant.field_bits - 1));
+        let mut nodes = Zeroizing::new(vec![0, levels[0]]);
+        for (level, sums) in (1..).zip(sums.chunks(2)) {
+            let sibling = nodes.len();
+            nodes = children(&nodes);
+            swap_halves(&mut nodes, bit(level));
+            let masked = u128::conditional_select(&sums[1], &sums[0], bit(level));
+            nodes[sibling] = masked ^ levels[level] ^ sum(&nodes[sibling + 1..]);
+        }
+        let (keys, mut tags) = keys_and_tags(&nodes);
+        leaves.extend(keys);
+        if let ([tag_sum, digest], _) = proof.as_chunks::<2>() {
+            tags[0] = sum_tags(*tag_sum, &tags[1..]);
+            for level in 0..variant.field_bits {
+                for subtrees in tags.chunks_mut(2 << level) {
+                    swap_halves(subtrees.as_flattened_mut(), bit(level));
+                }
+            }
+            consistent &= hash_tags(&tags).ct_eq(digest);
+        }
+    }
+    match consistent.into() {
+        true => Ok(leaves),
+        false => Err(Error::peer(
+            peer,
+            "sent inconsistent trees for the OT extension",
+        )),
+    }
+}

@@ -1,0 +1,67 @@
+use curve25519_dalek::ristretto::CompressedRistretto;
+use weir_ot::base::Exchange;
+use weir_party::{Party, Result};
+use weir_testkit::Network;
+
+use crate::{looks_random, tapped};
+
+const CHOICES: u128 = 0xf0f0_1234 << 64 | 0xffff;
+
+fn transfer(party: &Party) -> Result<(Vec<[u128; 2]>, Vec<u128>)> {
+    let (sent, received) = Exchange::start(party, 1 - party.id(), CHOICES)?.finish(party)?;
+    Ok((sent.keys.to_vec(), received.keys.to_vec()))
+}
+
+#[test]
+fn the_receiver_gets_its_choice_from_fresh_keys() {
+    let runs = [
+        weir_testkit::run(2, transfer),
+        weir_testkit::run(2, transfer),
+    ];
+    let mut all = Vec::new();
+    for run in &runs {
+        let (pairs, chosen) = (&run[0].output.0, &run[1].output.1);
+        for (index, (pair, chosen)) in pairs.iter().zip(chosen).enumerate() {
+            assert_eq!(pair[(CHOICES >> index & 1) as usize], *chosen);
+        }
+        all.extend(pairs.as_flattened());
+    }
+    assert!(looks_random(bytemuck::cast_slice::<u128, _>(&all)));
+}
+
+#[test]
+fn both_points_of_a_choice_are_valid_and_fresh() {
+    let (network, log) = tapped();
+    network.run(transfer);
+    network.run(transfer);
+    let sent = log.lock().concat();
+    let points = sent.as_chunks::<32>().0;
+    assert!(
+        points
+            .iter()
+            .all(|point| CompressedRistretto(*point).decompress().is_some())
+    );
+    assert_eq!(
+        points
+            .iter()
+            .collect::<std::collections::HashSet<_>>()
+            .len(),
+        2 * 257
+    );
+}
+
+#[test]
+fn invalid_points_and_the_identity_are_refused() {
+    for (index, filling) in [(0, 0), (0, 0xff), (1, 0), (1, 0xff)] {
+        let network = Network::new(2).tamper(move |envelope, message| {
+            if (envelope.from, envelope.index) == (0, index) {
+                message[..32].fill(filling);
+            }
+        });
+        let error = network.try_run(transfer).remove(1).err().unwrap();
+        assert_eq!(
+            error.to_string(),
+            "party 0 sent an invalid point in a base OT"
+        );
+    }
+}
