@@ -23,11 +23,13 @@ impl Conversion {
 
     /// Sets `output` to the centred `input`.
     pub fn convert(&self, input: &Poly<Coefficient>, output: &mut Poly<Coefficient>) {
-        let (input, output) = (
-            input.limbs(0..self.sources),
-            output.limbs_mut(0..self.targets),
-        );
-        self.converter.convert(input, None, output);
+        self.convert_into(input, output.limbs_mut(0..self.targets));
+    }
+
+    /// The same, into the target's limbs wherever they lie.
+    pub fn convert_into(&self, input: &Poly<Coefficient>, limbs: &mut [u64]) {
+        let input = input.limbs(0..self.sources);
+        self.converter.convert(input, None, limbs);
     }
 
     /// Fills the limbs that follow the source's in `poly`, whose ring is source then target.

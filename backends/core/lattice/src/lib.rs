@@ -5,6 +5,7 @@
 //! [`Ring`] works on whole polynomials, and [`Limb`] on one prime's residues, for loops that keep
 //! their data in cache. docs/lattice.md has the derivations.
 
+pub mod bfv;
 mod conversion;
 mod crt;
 mod engine;

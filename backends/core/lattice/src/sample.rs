@@ -13,7 +13,7 @@ pub const ERROR_BOUND: u32 = 21;
 pub const ERROR_VARIANCE: f64 = ERROR_BOUND as f64 / 2.0;
 
 /// Words drawn at a time, so that they are shaped while still in the first cache.
-const CHUNK: usize = 2048;
+pub(crate) const CHUNK: usize = 1024;
 
 /// Uniform residues, by rejection. It is fastest for a modulus just below a power of two.
 pub fn uniform(prg: &mut Prg, modulus: Modulus, residues: &mut [u64]) {

@@ -1,0 +1,104 @@
+//! From a plaintext modulus and a noise bound to a ciphertext modulus.
+
+use rug::Integer;
+
+use crate::{Error, Result, primes, sample, security};
+
+/// Flooding hides a whole reply's noise to within 2^-`STATISTICAL_BITS`.
+pub const STATISTICAL_BITS: u32 = 40;
+
+/// A sub-Gaussian value passes this many deviations with probability below 2^-64.
+pub const TAIL: f64 = 9.5;
+
+/// Bits that a reply's c₀ keeps beyond p. Flooding and rounding then take half of the room for
+/// noise, and the rounding of c₁ has the other half.
+const C0_SPARE_BITS: u32 = 2;
+
+/// Parameters that are in the security table, and leave room to flood their noise bound.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameters {
+    degree: usize,
+    plain_primes: Vec<u64>,
+    scale_primes: Vec<u64>,
+    noise_bound: Integer,
+}
+
+impl Parameters {
+    /// For replies whose noise, before flooding, is at most `noise_bound` in each coefficient.
+    pub fn new(degree: usize, plain_primes: &[u64], noise_bound: Integer) -> Result<Self> {
+        // The flood is Δ/4 wide. One part in 128 pays for the chance that the bound fails.
+        let flood = (noise_bound.clone() * degree as u64 * 129u32) << (STATISTICAL_BITS - 7);
+        let scale = flood << C0_SPARE_BITS;
+        let scale_primes = primes::exceeding(&scale, 2 * degree as u64, plain_primes)?;
+        let parameters = Self {
+            degree,
+            plain_primes: plain_primes.to_vec(),
+            scale_primes,
+            noise_bound,
+        };
+        match parameters.modulus_bits() {
+            bits if bits <= security::max_modulus_bits(degree) => Ok(parameters),
+            bits => Err(Error::Insecure(bits)),
+        }
+    }
+
+    /// The smallest ring with a plaintext modulus above `plain_bound`, for replies that sum
+    /// `products` honest ciphertexts.
+    pub fn smallest(plain_bound: &Integer, products: usize) -> Result<Self> {
+        let mut found = Err(Error::Insecure(plain_bound.significant_bits()));
+        for degree in security::degrees() {
+            found = found.or_else(|_| {
+                let plain = primes::exceeding(plain_bound, 2 * degree as u64, &[])?;
+                let noise = Self::honest_noise(degree, &primes::product(&plain), products);
+                Self::new(degree, &plain, noise)
+            });
+        }
+        found
+    }
+
+    /// The bound on Σ eₖ·mₖ + e·u + e′·s over `products` ciphertexts with honest errors, for any
+    /// multipliers mₖ modulo `plain_modulus`.
+    pub fn honest_noise(degree: usize, plain_modulus: &Integer, products: usize) -> Integer {
+        let squares = plain_modulus.clone().square() * products as u64 / 4u32 + 3u32;
+        let factor = (TAIL * TAIL * sample::ERROR_VARIANCE * degree as f64).ceil() as u64;
+        (squares * factor).sqrt() + 1u32
+    }
+
+    /// N, which is also the number of slots.
+    pub fn degree(&self) -> usize {
+        self.degree
+    }
+
+    /// The primes of p.
+    pub fn plain_primes(&self) -> &[u64] {
+        &self.plain_primes
+    }
+
+    /// The primes of Δ = q/p.
+    pub fn scale_primes(&self) -> &[u64] {
+        &self.scale_primes
+    }
+
+    /// The largest noise that flooding hides.
+    pub fn noise_bound(&self) -> &Integer {
+        &self.noise_bound
+    }
+
+    /// The width of p.
+    pub fn plain_bits(&self) -> u32 {
+        primes::product(&self.plain_primes).significant_bits()
+    }
+
+    /// The width of q.
+    pub fn modulus_bits(&self) -> u32 {
+        let modulus = primes::product(&self.plain_primes) * primes::product(&self.scale_primes);
+        modulus.significant_bits()
+    }
+
+    /// The bits beyond p that a reply's c₀ and c₁ keep.
+    pub fn spare_bits(&self) -> [u32; 2] {
+        // N rounding errors of variance 1/12, each times a ternary coefficient.
+        let rounding = TAIL * (self.degree as f64 / 12.0).sqrt();
+        [C0_SPARE_BITS, ((4.0 * rounding) as u64).ilog2() + 1]
+    }
+}

@@ -1,0 +1,175 @@
+use rug::Integer;
+use rug::integer::Order;
+use weir_party::Prg;
+
+use super::*;
+use crate::{NativeRing, Sign};
+
+/// Keys, and two messages with their ciphertexts and multipliers.
+struct Exchange<'a> {
+    worker: Worker<'a>,
+    secret: SecretKey,
+    public: Ciphertext,
+    ciphertexts: [Vec<u8>; 2],
+    multipliers: [Poly<Evaluation>; 2],
+    addend: Poly<Evaluation>,
+    expected: Poly<Evaluation>,
+}
+
+fn bfv(plain_bits: u32) -> Bfv {
+    let parameters = Parameters::smallest(&(Integer::from(1) << (plain_bits - 1)), 2);
+    Bfv::new(&NativeRing, parameters.unwrap()).unwrap()
+}
+
+impl<'a> Exchange<'a> {
+    /// Each coefficient of the multipliers is `multiplier`.
+    fn new(bfv: &'a Bfv, multiplier: &Integer) -> Self {
+        let (plain, mut prg) = (bfv.plain(), Prg::from_seed(&[1; 32]));
+        let mut worker = bfv.worker(Prg::from_seed(&[2; 32]));
+        let (secret, public) = worker.generate_keys();
+        let [first, second, addend] = [(); 3].map(|()| {
+            let mut poly = plain.zero();
+            plain.set_uniform(&mut poly, &mut prg);
+            poly
+        });
+        let mut factor = bfv.ring().zero();
+        plain.transform_small(&mut factor, &vec![1; plain.degree()]);
+        plain.scale(&mut factor, multiplier);
+        worker.lift(&mut factor);
+        let mut expected = addend.clone();
+        plain.add_dot(&mut expected, &[(&first, &factor), (&second, &factor)]);
+        let ciphertexts = [first, second].map(|message| {
+            let mut bytes = vec![0; bfv.ciphertext_bytes()];
+            worker.encrypt(&secret, &message, &mut bytes);
+            bytes
+        });
+        Self {
+            worker,
+            secret,
+            public: bfv.decode(&public).unwrap(),
+            ciphertexts,
+            multipliers: [factor.clone(), factor],
+            addend,
+            expected,
+        }
+    }
+
+    /// The worst multiplier that the bound allows for.
+    fn extreme(bfv: &'a Bfv) -> Self {
+        Self::new(bfv, &(bfv.plain().modulus().clone() * 499u32 / 1000u32))
+    }
+
+    fn reply(&mut self) -> Result<Vec<u8>> {
+        let products = [0, 1].map(|k| (&self.ciphertexts[k][..], &self.multipliers[k]));
+        let mut reply = vec![0; self.worker.bfv.reply_bytes()];
+        (self.worker).evaluate(&self.public, &products, &self.addend, &mut reply)?;
+        Ok(reply)
+    }
+
+    fn decrypt(&mut self, reply: &[u8]) -> Result<Poly<Evaluation>> {
+        let mut message = self.worker.bfv.plain().zero();
+        self.worker.decrypt(&self.secret, reply, &mut message)?;
+        Ok(message)
+    }
+}
+
+/// The magnitudes of the coefficients of c₀ + c₁·s − Δ·m.
+fn noise(
+    bfv: &Bfv,
+    key: &SecretKey,
+    [c0, c1]: [&Poly<Evaluation>; 2],
+    message: &Poly<Evaluation>,
+) -> Vec<Integer> {
+    let ring = bfv.ring();
+    let mut negated = ring.zero();
+    bfv.plain().copy(&mut negated, message);
+    ring.scale(
+        &mut negated,
+        &(ring.modulus().clone() / bfv.plain().modulus()),
+    );
+    ring.add_dot(&mut negated, &[(c1, &key.negated)]);
+    ring.subtract(&mut negated, c0);
+    let mut words = vec![0; 8 * ring.degree()];
+    ring.to_integers(&ring.inverse(negated), Sign::Centred, &mut words);
+    let magnitude = |words| {
+        Integer::from_digits(words, Order::Lsf)
+            .keep_signed_bits(512)
+            .abs()
+    };
+    words.chunks(8).map(magnitude).collect()
+}
+
+#[test]
+fn replies_decrypt_to_the_sum_of_products() {
+    for plain_bits in [20, 43, 51, 120, 169] {
+        let bfv = bfv(plain_bits);
+        let mut exchange = Exchange::extreme(&bfv);
+        let reply = exchange.reply().unwrap();
+        assert!(exchange.decrypt(&reply).unwrap() == exchange.expected);
+    }
+}
+
+#[test]
+fn real_noise_is_within_the_bound_that_flooding_hides() {
+    for plain_bits in [57, 169] {
+        let bfv = bfv(plain_bits);
+        let mut x = Exchange::extreme(&bfv);
+        let products = [0, 1].map(|k| (&x.ciphertexts[k][..], &x.multipliers[k]));
+        (x.worker.accumulate(&x.public, &products, &x.addend)).unwrap();
+        let sums = x.worker.sums.each_ref().map(|sum| &**sum);
+        let noise = noise(&bfv, &x.secret, sums, &x.expected);
+        let (largest, bound) = (noise.iter().max().unwrap(), bfv.parameters.noise_bound());
+        assert!(largest < bound && largest.clone() * 32u32 > *bound);
+        let flood = bfv.ring().modulus().clone() / bfv.plain().modulus() / 4u32;
+        assert!(flood > (bound.clone() * bfv.ring().degree() as u64) << STATISTICAL_BITS);
+    }
+}
+
+#[test]
+fn ciphertexts_have_fresh_seeds_and_errors() {
+    let bfv = bfv(57);
+    let x = Exchange::extreme(&bfv);
+    assert_ne!(x.ciphertexts[0][..32], x.ciphertexts[1][..32]);
+    let zero = bfv.plain().zero();
+    let errors = noise(&bfv, &x.secret, [&x.public.c0, &x.public.a], &zero);
+    assert!((10..=21).contains(&errors.iter().max().unwrap().to_u32_wrapping()));
+}
+
+#[test]
+fn replies_are_flooded() {
+    let bfv = bfv(57);
+    let mut x = Exchange::extreme(&bfv);
+    let reply = x.reply().unwrap();
+    x.decrypt(&reply).unwrap();
+    // In steps of c₀, rounding alone has variance 1/12, and the flood adds as much.
+    let [c0_bits, c1_bits] = bfv.parameters.spare_bits();
+    let noise = x.worker.small.signed();
+    let squares = noise.iter().map(|v| v * v).sum::<i64>() >> (2 * (c1_bits - c0_bits));
+    let variance = squares as f64 / noise.len() as f64;
+    assert!((0.16..0.19).contains(&variance), "{variance}");
+}
+
+#[test]
+fn replies_are_rerandomised() {
+    // Without the public key's part, a product by zero would have c₁ = 0.
+    let bfv = bfv(57);
+    let mut x = Exchange::new(&bfv, &Integer::new());
+    let start = bfv.roundings[0].packed_bytes();
+    let [first, second] = [(); 2].map(|()| x.reply().unwrap().split_off(start));
+    let equal = first.iter().zip(&second).filter(|(a, b)| a == b).count();
+    assert!(equal < first.len() / 200);
+}
+
+#[test]
+fn malformed_messages_are_refused() {
+    let bfv = bfv(57);
+    let mut x = Exchange::extreme(&bfv);
+    let mut reply = x.reply().unwrap();
+    assert!(matches!(x.decrypt(&reply[1..]), Err(Error::Length { .. })));
+    reply.fill(0xff);
+    assert!(matches!(x.decrypt(&reply), Err(Error::Residue(_))));
+    x.ciphertexts[1].fill(0xff);
+    assert!(matches!(x.reply(), Err(Error::Residue(_))));
+    x.ciphertexts[1].pop();
+    assert!(matches!(x.reply(), Err(Error::Length { .. })));
+}
