@@ -9,6 +9,8 @@ import os
 import resource
 import sys
 import threading
+import time
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, NoReturn
 
@@ -24,6 +26,12 @@ def _answer(**fields: Any) -> None:
 
 def _end(owned: list[Namespace]) -> NoReturn:
     end_processes(owned)
+    # In a container, nothing else may collect the dead.
+    deadline = time.monotonic() + 2
+    with suppress(ChildProcessError):
+        while time.monotonic() < deadline:
+            if os.waitpid(-1, os.WNOHANG)[0] == 0:
+                time.sleep(0.002)
     os._exit(0)
 
 

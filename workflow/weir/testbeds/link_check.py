@@ -96,9 +96,10 @@ class _Checker:
         source, target = (self.hosts[party] for party in ends)
         gap = max(0.002 * attempt, 2 * pair.jitter)
         seconds = probes.round_trips(source, target, count, gap, 2 * pair.rtt + 0.5)
-        times = [second * 1e3 for second in seconds]
+        on_the_wire = 2 * probes.ECHO_FRAME_BYTES * 8 / pair.bandwidth
+        times = [max(0.0, second - on_the_wire) * 1e3 for second in seconds]
         answered = len(times) > count // 2
-        rtt, jitter = pair.rtt * 1e3, pair.jitter * 1e3
+        rtt, jitter = round(pair.rtt * 1e3, 6), round(pair.jitter * 1e3, 6)
         error = _ERRORS * jitter / math.sqrt(count)
         average = statistics.mean if jitter else statistics.median
         tolerance = max(_RTT_SHARE * rtt, _RTT_FLOOR_MS, error)
@@ -126,33 +127,38 @@ class _Checker:
         asked = self.network.pair(*ends).bandwidth
         compete = self.network.bottleneck and self.network.bottleneck < 2.5 * asked
         flows = [ends] if compete else [ends, (ends[1], ends[0])]
-        rates = self._fill(flows, asked, attempt)
+        rates = map(statistics.median, zip(*self._fill(flows, asked, attempt), strict=True))
         worst = max(rates, key=lambda rate: abs(rate - asked))
         return [_bandwidth(_between(ends), asked, worst)]
 
     def shared(self, where: str, asked: int, flows: list[Ends], attempt: int) -> list[Measurement]:
-        return [_bandwidth(where, asked, sum(self._fill(flows, asked, attempt)))]
+        totals = map(sum, self._fill(flows, asked, attempt))
+        return [_bandwidth(where, asked, statistics.median(totals))]
 
-    def _fill(self, flows: list[Ends], capacity: int, attempt: int) -> list[float]:
-        """Each flow's rate, with what loss took added back."""
+    def _fill(self, flows: list[Ends], capacity: int, attempt: int) -> list[list[float]]:
+        """Each flow's rate in each window, with what loss took added back."""
         pairs = [self.network.pair(*ends) for ends in flows]
         rtt, mtu = max(pair.rtt for pair in pairs), self.network.mtu
         # Loss slows TCP by design, so such a link gets datagrams, somewhat more than it can carry.
         lossy = any(pair.loss for pair in pairs)
-        size = min(mtu, max(capacity // 40_000, 100)) if lossy else mtu
+        # Slow links get small packets, so that a short window holds many.
+        size = min(mtu, max(capacity // 8 // (2000 if lossy else 300), 300))
         traffic = [
             probes.Flow(self.hosts[a], self.hosts[b], size, 1.2 * pair.bandwidth if lossy else None)
             for (a, b), pair in zip(flows, pairs, strict=True)
         ]
-        slow_start = 0 if lossy else math.log2(1 + capacity * rtt / 8 / (10 * mtu))
+        slow_start = 0 if lossy else math.log2(1 + capacity * rtt / 8 / (10 * size))
         warm_up = (0.03 + rtt * (slow_start + 1.5)) * attempt
-        frame = size if lossy else self.sizing.frame
+        frame = size * self.sizing.packets_per_frame
         jitter = max(pair.jitter for pair in pairs)
         window = max(0.04, 25 * len(flows) * frame * 8 / capacity, 20 * jitter) * attempt
-        rates = probes.bandwidths(traffic, warm_up, window)
+        windows = probes.bandwidths(traffic, warm_up, window)
         for flow in traffic:
             probes.drain(flow.source, flow.target, self.sizing.longest_rtt)
-        return [rate / (1 - pair.loss) for rate, pair in zip(rates, pairs, strict=True)]
+        return [
+            [rate / (1 - pair.loss) for rate, pair in zip(rates, pairs, strict=True)]
+            for rates in windows
+        ]
 
     def steps(self) -> Iterator[Callable[[int], list[Measurement]]]:
         for ends in representative_pairs(self.network, len(self.hosts)):

@@ -163,7 +163,8 @@ def _check(network: Network) -> None:
     _check_routes(network)
     if len({link.party for link in network.links}) != len(network.links):
         raise NetworkError("a party has two links", ("links",))
-    for path in (network, *network.routes):
+    paths: list[Network | Route] = [network, *network.routes]
+    for path in paths:
         if 3 * (network.jitter if path.jitter is None else path.jitter) > path.rtt:
             rtt = units.format_time(path.rtt)
             raise NetworkError(f"jitter may be at most a third of the round trip, here {rtt}")

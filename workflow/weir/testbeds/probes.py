@@ -4,7 +4,6 @@ import itertools
 import os
 import select
 import socket
-import statistics
 import struct
 import threading
 import time
@@ -14,8 +13,10 @@ from dataclasses import dataclass
 
 from weir.testbeds.hosts import INTERFACE, Host
 
+ECHO_FRAME_BYTES = 42
 _SO_TIMESTAMPNS = 35
 _IP_AND_UDP_HEADERS = 28
+_IP_AND_TCP_HEADERS = 40
 _CHUNK = 1 << 20
 _WINDOWS = 7
 _echo_numbers = itertools.count()
@@ -23,7 +24,7 @@ _echo_numbers = itertools.count()
 
 @dataclass(frozen=True)
 class Flow:
-    """A TCP stream, or with `udp_bandwidth`, datagrams of `packet_bytes` at that rate."""
+    """IP packets of `packet_bytes`: a TCP stream, or with `udp_bandwidth`, datagrams."""
 
     source: Host
     target: Host
@@ -101,6 +102,8 @@ def _stream(stack: ExitStack, flow: Flow, patience: float) -> list[Callable[[], 
     listener.listen()
     listener.settimeout(patience)
     sender = stack.enter_context(_socket(flow.source, socket.SOCK_STREAM))
+    segment = flow.packet_bytes - _IP_AND_TCP_HEADERS
+    sender.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, segment)
     sender.setblocking(False)
     sender.connect_ex(listener.getsockname())
     receiver = stack.enter_context(listener.accept()[0])
@@ -152,8 +155,8 @@ def _received(flows: Sequence[Flow]) -> tuple[float, list[int]]:
     return time.monotonic(), counts
 
 
-def bandwidths(flows: Sequence[Flow], warm_up: float, window: float) -> list[float]:
-    """Bit/s that reach each flow's target, all at once: the median of several windows."""
+def bandwidths(flows: Sequence[Flow], warm_up: float, window: float) -> list[list[float]]:
+    """For each of several windows of time, the bit/s that reach each flow's target."""
     try:
         with _running(flows, patience=warm_up + 5):
             time.sleep(warm_up)
@@ -162,13 +165,10 @@ def bandwidths(flows: Sequence[Flow], warm_up: float, window: float) -> list[flo
                 time.sleep(window)
                 samples.append(_received(flows))
     except TimeoutError:
-        return [0.0] * len(flows)
+        return [[0.0] * len(flows)]
     return [
-        statistics.median(
-            (after[index] - before[index]) * 8 / (end - start)
-            for (start, before), (end, after) in itertools.pairwise(samples)
-        )
-        for index in range(len(flows))
+        [(late - early) * 8 / (end - start) for early, late in zip(before, after, strict=True)]
+        for (start, before), (end, after) in itertools.pairwise(samples)
     ]
 
 

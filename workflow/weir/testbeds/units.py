@@ -44,7 +44,7 @@ def parse_bandwidth(value: object) -> int:
         scale = prefix.upper().replace("K", "k")
         raise ValueError(f"{value!r} is ambiguous; write {scale}bit/s or {scale}byte/s")
     bits = 8 if as_bytes or noun.lower().startswith("byte") else 1
-    return round(number * bits * 1000 ** _POWERS[prefix.lower()])
+    return round(number * bits * Decimal(1000) ** _POWERS[prefix.lower()])
 
 
 def parse_time(value: object) -> float:
@@ -61,7 +61,7 @@ def parse_size(value: object) -> int:
     match = _SIZE.fullmatch(unit)
     if not match or (match[3] == "b" and not match[2]):
         raise ValueError(f"{value!r} is not a size in bytes; use B, kB, KiB, MB or MiB")
-    return round(number * (1024 if match[2] else 1000) ** _POWERS[(match[1] or "").lower()])
+    return round(number * Decimal(1024 if match[2] else 1000) ** _POWERS[(match[1] or "").lower()])
 
 
 def parse_percentage(value: object) -> float:
