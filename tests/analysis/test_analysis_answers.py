@@ -128,3 +128,12 @@ def test_predictions_stand_beside_measurements(tmp_path):
     [study] = studies(tmp_path, [run(offline_seconds=2), model], noise=0)
     [row] = predictions(study).rows
     assert row["Ratio"].values[0] == 1.5
+
+
+def test_rivals_at_their_own_counts_are_ranked_but_a_swept_count_is_a_setting(tmp_path):
+    cells = [run("a", count=100, offline_seconds=1), run("b", count=2**20, offline_seconds=2)]
+    [study] = studies(tmp_path, cells)
+    [contest] = contests(study, TIME)
+    assert study.choice(contest.best) == "b · rust · count 2^20"
+    [study] = studies(tmp_path, [*cells, run("b", count=100)])
+    assert [len(contest.ranking) for contest in contests(study, TIME)] == [2, 1]

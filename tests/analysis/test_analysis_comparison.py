@@ -34,6 +34,7 @@ def test_noise_raises_no_alarm(tmp_path, noise):
         ({"offline_bytes": 12_000_000}, ["bytes per item"]),
         ({"status": "failed"}, ["status"]),
         ({"verified": "false"}, ["status"]),
+        ({"security_bits": 100}, ["status"]),
     ],
 )
 def test_only_a_real_worsening_is_a_regression(tmp_path, change, found):
@@ -59,3 +60,8 @@ def test_the_printout_has_ratios_and_names_what_is_unmatched(tmp_path):
 def test_sets_with_nothing_in_common_are_refused(tmp_path):
     with pytest.raises(ResultsError, match="no configuration in common"):
         regressions(tmp_path, run(bits=8), run(bits=16))
+
+
+def test_a_key_that_a_newer_release_added_still_matches(tmp_path):
+    old, new = run(offline_seconds=1), run(offline_seconds=3, added="default")
+    assert regressions(tmp_path, old, new) == ["time per item"]

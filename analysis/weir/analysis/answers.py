@@ -55,10 +55,10 @@ def _findings(study: Study, held: Sequence[Contest]) -> Iterator[Finding]:
         yield _undecided(study, close, f"No clear winner {_scope(study, close, held)}")
     if unsure := outcomes.get("too few runs"):
         yield _undecided(study, unsure, f"Too few runs to tell {_scope(study, unsure, held)}")
-    unopposed = group(outcomes.get("no rival", []), lambda contest: study.series(contest.best))
-    for series, alone in unopposed.items():
+    unopposed = group(outcomes.get("no rival", []), lambda contest: study.choice(contest.best))
+    for choice, alone in unopposed.items():
         detail = f"It has no rival at this security level {_scope(study, alone, held)}."
-        yield Finding(f"{series}: {_figures(study, alone)}", detail + _caveats(alone))
+        yield Finding(f"{choice}: {_figures(study, alone)}", detail + _caveats(alone))
 
 
 def _winner_name(study: Study, contest: Contest) -> str:
@@ -95,11 +95,15 @@ def _undecided(study: Study, held: Sequence[Contest], headline: str) -> Finding:
         "too few runs": "but judging the noise takes two repetitions of each",
     }
     detail = f"{_leaders(study, held)} differ by {gaps}, {cause[held[0].outcome]}."
+    if gaps == wording.factor(1):
+        detail = f"{_leaders(study, held)} are level."
     return Finding(headline, f"{detail} The best take {_figures(study, held)}.{_caveats(held)}")
 
 
 def _loses_the_whole_run(contest: Contest) -> bool:
-    return any(rival[WHOLE_RUN].high < contest.best[WHOLE_RUN].low for rival in contest.rivals)
+    best = contest.best
+    alike = (rival for rival in contest.rivals if rival.keys["count"] == best.keys["count"])
+    return any(rival[WHOLE_RUN].high < best[WHOLE_RUN].low for rival in alike)
 
 
 def _figures(study: Study, held: Sequence[Contest]) -> str:
@@ -142,6 +146,7 @@ def _scope(study: Study, chosen: Sequence[Contest], held: Sequence[Contest]) -> 
                 continue
             covered = sum(all(c.best.keys[key] in values[key] for key in subset) for c in held)
             if covered == len(chosen):
-                named = (" or ".join(wording.phrase(k, v) for v in values[k]) for k in subset)
-                return f"{'on' if subset[0] == 'network' else 'with'} {', '.join(named)} ({tally})"
+                named = (wording.alternatives(key, list(values[key])) for key in subset)
+                opening = "on" if subset[0] == "network" else "with"
+                return f"{opening} {', with '.join(named)} ({tally})"
     return f"in {tally}"

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any
 
 import altair as alt
@@ -46,19 +47,19 @@ _CONFIG = {
 
 
 class Looks:
-    """The colour and shape of each choice, the same in every chart of a study."""
+    """A colour for each choice and a shape for each series, the same in every chart of a study."""
 
     def __init__(self, study: Study) -> None:
         self._study = study
         ordered = sorted(study.cells, key=lambda cell: (cell.borrows_all_engines, cell.index))
-        choices = dict.fromkeys(map(study.choice, ordered))
-        self._places = {choice: place for place, choice in enumerate(choices)}
+        self._colours = dict(zip(dict.fromkeys(map(study.choice, ordered)), cycle(_COLOURS)))
+        self._shapes = dict(zip(dict.fromkeys(map(study.series, ordered)), cycle(_SHAPES)))
 
     def colour(self, cell: Cell) -> str:
-        return _COLOURS[self._places[self._study.choice(cell)] % len(_COLOURS)]
+        return self._colours[self._study.choice(cell)]
 
     def shape(self, cell: Cell) -> str:
-        return _SHAPES[self._places[self._study.choice(cell)] % len(_SHAPES)]
+        return self._shapes[self._study.series(cell)]
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,13 @@ class Chart:
     rows: list[Row]
     margin: int  # the width that a panel's axis takes
 
+    @property
+    def panels(self) -> int:
+        return int(self.rows[-1]["order"]) + 1
+
     def as_svg(self) -> str:
         """The chart as it stands alone, with its title and what it assumes."""
-        panels = self.rows[-1]["order"] + 1
+        panels = self.panels
         notes = [self.context, self.caption]
         if panels > MOST_PANELS:
             notes.append(f"The first {MOST_PANELS} of {panels} panels.")
@@ -86,6 +91,8 @@ class Chart:
             "columns": columns,
             "data": {"values": [row for row in self.rows if row["order"] < MOST_PANELS]},
         }
+        if panels == 1:
+            standalone["spec"] = self.spec["spec"] | {"width": 1.5 * self.spec["spec"]["width"]}
         return vl_convert.vegalite_to_svg(standalone, allowed_base_urls=[])
 
 

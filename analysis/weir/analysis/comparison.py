@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rich import box
 from rich.console import Group
-from rich.table import Column, Table
 from rich.text import Text
 
 from weir.analysis import run_tables, wording
@@ -27,6 +25,7 @@ JITTER_SECONDS = 0.01
 REGRESSION = "regression"
 _MAIN_MEASURES = (TIME, TRAFFIC)
 _MEASURES = (*_MAIN_MEASURES, ONLINE, SECONDS_IN["setup"], BYTES_IN["setup"])
+_LINE = "  {:<15} {:>8} {:>8} {:>9} {:>15}  "
 _STYLES = {REGRESSION: "bold red", "improvement": "green"}
 
 
@@ -41,11 +40,11 @@ class Change:
     ratio: Ratio | None
     verdict: str
 
-    def columns(self) -> list[Text]:
+    def line(self) -> Text:
         factor = wording.factor(self.ratio.value) if self.ratio else ""
         interval = wording.interval(self.ratio, wording.number) if self.ratio else ""
-        texts = map(Text, (f"  {self.figure}", self.old, self.new, factor, interval))
-        return [*texts, Text(self.verdict, _STYLES.get(self.verdict, "dim"))]
+        figures = _LINE.format(self.figure, self.old, self.new, factor, interval)
+        return Text.assemble(figures, (self.verdict, _STYLES.get(self.verdict, "dim")))
 
 
 @dataclass(frozen=True)
@@ -60,16 +59,14 @@ class Comparison:
         return [change for change in self.changes if change.verdict == REGRESSION]
 
     def __rich__(self) -> Group:
-        headings = ("old", "new", "new ÷ old", f"{CONFIDENCE:.0%} interval")
-        figures = (Column(heading, justify="right") for heading in headings)
-        table = Table("", *figures, "verdict", box=box.SIMPLE_HEAD, pad_edge=False)
+        lines = [
+            Text(_LINE.format("", "old", "new", "new ÷ old", f"{CONFIDENCE:.0%} interval"), "dim")
+        ]
         for configuration, changes in group(self.changes, lambda each: each.configuration).items():
-            table.add_row(Text(configuration, "bold"))
-            for change in changes:
-                table.add_row(*change.columns())
+            lines += [Text(configuration, "bold"), *(change.line() for change in changes)]
         worse = len(self.regressions)
         closing = Text(wording.plural(worse, REGRESSION), _STYLES[REGRESSION] if worse else "green")
-        return Group(table, *map(Text, self.notes), closing)
+        return Group(*lines, Text(), *map(Text, self.notes), closing)
 
 
 def compare(old: Folder, new: Folder, tolerance: float = DEFAULT_TOLERANCE) -> Comparison:
@@ -78,6 +75,12 @@ def compare(old: Folder, new: Folder, tolerance: float = DEFAULT_TOLERANCE) -> C
     before, after = pool(load(old)), pool(load(new))
     several_machines = any(len({c.keys["machine"] for c in side}) > 1 for side in (before, after))
     ignored = {"build"} if several_machines else {"build", "machine"}
+    # A key that only one release has, at one value, is a default and tells nothing apart.
+    for side, other in ((before, after), (after, before)):
+        lacking = {key for cell in side[:1] for key in cell.keys} - {
+            key for cell in other[:1] for key in cell.keys
+        }
+        ignored |= {key for key in lacking if len({cell.keys[key] for cell in side} - {None}) == 1}
     earlier, later = _by_identity(before, ignored, old), _by_identity(after, ignored, new)
     pairs = [(earlier[identity], cell) for identity, cell in later.items() if identity in earlier]
     if not pairs:
@@ -117,12 +120,13 @@ def _standing(cell: Cell) -> tuple[int, str]:
         return 0, "failed"
     if not cell.runs:
         return 0, "unsupported"
-    return (1, "unverified") if "unverified" in cell.caveats else (2, "ok")
+    flaws = [flaw for flaw in ("unverified", "weak parameters") if flaw in cell.caveats]
+    return 3 - len(flaws), ", ".join(flaws) or "ok"
 
 
 def _changes(name: str, was: Cell, now: Cell, tolerance: float) -> Iterator[Change]:
     (old_rank, old_word), (new_rank, new_word) = _standing(was), _standing(now)
-    if old_word != "ok" or new_word != "ok":
+    if old_word != new_word or not now.runs:
         verdict = _direction(old_rank - new_rank)
         yield Change(name, "status", old_word, new_word, None, verdict)
     for measure in _MEASURES:
@@ -130,7 +134,7 @@ def _changes(name: str, was: Cell, now: Cell, tolerance: float) -> Iterator[Chan
             found = ratio(now[measure], was[measure], CONFIDENCE)
             verdict = _judge(was, now, measure, found, 1 + tolerance)
             if measure in _MAIN_MEASURES or verdict in _STYLES:
-                figure = measure.title.format(item="item").lower()
+                figure = measure.title.format(item="item").lower().replace("online time", "online")
                 old, new = (measure.show(cell[measure].median) for cell in (was, now))
                 yield Change(name, figure, old, new, found, verdict)
 

@@ -18,7 +18,7 @@ TYPES = {
     "started": "string",
     "libraries": "string",
     "parameters": "string",
-    "link_check": "string",
+    "link_settings": "string",
     "busiest_party_bytes": "Int64",
 }
 
@@ -44,6 +44,10 @@ class _Party(BaseModel):
     phases: dict[str, _Phase] | None = None
 
 
+class _LinkCheck(BaseModel):
+    settings: dict[str, Any] | None = None
+
+
 class _Record(BaseModel):
     format: int = NEWEST_FORMAT
     machine: _Machine | None = None
@@ -51,7 +55,7 @@ class _Record(BaseModel):
     started: Any = None
     libraries: dict[str, Any] | None = None
     parameters: dict[str, Any] | None = None
-    link_check: dict[str, Any] | None = None
+    link_check: _LinkCheck | None = None
     per_party: list[_Party] | None = None
 
 
@@ -77,14 +81,12 @@ def read_record(path: Path) -> dict[str, Any]:
         raise ResultsError(f"{path}: {error.strerror}") from None
     if record.format > NEWEST_FORMAT:
         raise ResultsError(f"{path}: format {record.format} needs a newer release of Weir")
-    # Only these hold for every run on a link; the rest of the check is in its own columns.
-    link = {name: each for name, each in (record.link_check or {}).items() if isinstance(each, str)}
     return {
         **(record.machine or _Machine()).model_dump(),
         "commit": record.commit,
         "started": record.started,
         "libraries": _listed(record.libraries),
         "parameters": _listed(record.parameters),
-        "link_check": _listed(link),
+        "link_settings": _listed((record.link_check or _LinkCheck()).settings),
         "busiest_party_bytes": max(map(_sent_after_setup, record.per_party or []), default=None),
     }

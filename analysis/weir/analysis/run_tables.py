@@ -100,7 +100,7 @@ def link_checks(runs: Sequence[Run]) -> Table:
             else None,
             "Asked round trip": None if asked_trip is None else wording.duration(asked_trip / 1000),
             "Measured round trip": wording.span(trips, wording.duration) if trips else None,
-            "Link": first["link_check"],
+            "Settings": first["link_settings"],
         }
         table.add([], row)
     return table

@@ -120,7 +120,7 @@ def _layers(
     aside = alt.ExprRef("datum.shift")
     dashed = alt.when("datum.modelled").then(alt.value([4, 3])).otherwise(alt.value([1, 0]))
     return [
-        base.mark_line(strokeWidth=1.75).encode(detail="line:N", strokeDash=dashed),
+        base.mark_line(strokeWidth=1.75, xOffset=aside).encode(detail="line:N", strokeDash=dashed),
         base.mark_rule(xOffset=aside).encode(y="low:Q", y2="high:Q"),
         points.mark_point(filled=True, size=70, opacity=1, xOffset=aside),
         points.transform_filter("datum.hollow")

@@ -13,6 +13,11 @@ _ALWAYS_CHOSEN = ("protocol", "backend", "preset", "build")
 _ALWAYS_GIVEN = ("level", "network", "parties", "bits", "count", "threads")
 
 
+# A slow protocol is given a smaller count, and some programs cannot use TLS. Such rivals are
+# still ranked together, and their names say how they differ.
+_MAY_BE_FORCED = ("count", "channel")
+
+
 class Study:
     """The cells of one task that have figures, with names for their settings and choices."""
 
@@ -25,14 +30,18 @@ class Study:
         protocols = group(cells, lambda cell: cell.keys["protocol"]).values()
         # A key that some protocol lacks tunes the others. One that all have describes the job.
         common = [key for key in own if all(_is_set(each, key) for each in protocols)]
-        self.setting_keys = [*_ALWAYS_GIVEN, *common, *CONDITIONS]
-        self.varied = varying(cells, self.setting_keys)
         self._tuning_keys = [key for key in own if key not in common]
+        given = [*_ALWAYS_GIVEN, *common, *CONDITIONS]
+        self._forced_keys = [key for key in _MAY_BE_FORCED if self._is_forced(cells, key, given)]
+        given = [key for key in given if key not in self._forced_keys]
+        self.varied = varying(cells, given)
         self.cells = sorted(cells, key=self._order)
         self._choices = self._name_choices()
         self.redundant = self._find_redundant()
-        self.fixed = {
-            key: cells[0].keys[key] for key in self.setting_keys if key not in self.varied
+        levels = [level.split(", ") for level in dict.fromkeys(c.keys["level"] for c in cells)]
+        self._shared_level = [part for part in levels[0] if all(part in each for each in levels)]
+        self.fixed = {"level": ", ".join(self._shared_level) or None} | {
+            key: cells[0].keys[key] for key in given if key not in self.varied
         }
         self.measures = [each for each in (TIME, TRAFFIC) if any(cell.get(each) for cell in cells)]
         if any(_has_both_phases(cell) for cell in cells):
@@ -58,10 +67,31 @@ class Study:
 
     def where(self, cell: Cell, without: Iterable[str] = ()) -> str:
         """The setting in words, leaving out what the whole study has in common."""
-        keys = {key: cell.keys[key] for key in self.varied if key not in without}
-        if keys.get("testbed") == keys.get("source"):
-            keys.pop("testbed", None)
-        return wording.phrases(keys)
+        return wording.phrases(
+            {k: v for k, v in self.distinctions(cell).items() if k not in without}
+        )
+
+    def distinctions(self, cell: Cell) -> dict[str, Any]:
+        """The keys that tell this cell's setting from others; None where it goes unsaid."""
+        level = [part for part in cell.keys["level"].split(", ") if part not in self._shared_level]
+        keys = cell.keys | {"level": ", ".join(level) or None}
+        if keys["source"] in ("measured", keys["testbed"]):
+            keys["source"] = None
+        return {key: keys[key] for key in self.varied}
+
+    def _is_forced(self, cells: Sequence[Cell], key: str, given: Sequence[str]) -> bool:
+        """Whether rivals differ in a key that was swept for none of them."""
+        if not varying(cells, [key]):
+            return False
+        rest = [each for each in given if each not in _MAY_BE_FORCED]
+        settings = group(cells, lambda cell: tuple(cell.keys[each] for each in rest)).values()
+        choices = (
+            members
+            for rivals in settings
+            for members in group(rivals, lambda c: (self.variant(c), c.keys["backend"])).values()
+        )
+        swept = any(varying(members, [key]) for members in choices)
+        return not swept and any(varying(rivals, [key]) for rivals in settings)
 
     def _order(self, cell: Cell) -> list[tuple[bool, Any]]:
         # Networks go from the fastest to the slowest, rather than by name.
@@ -80,7 +110,7 @@ class Study:
         backends = group(self.cells, lambda cell: (cell.keys["backend"], cell.keys["machine"]))
         rebuilt = {cell for each in backends.values() if varying(each, ["build"]) for cell in each}
         for cells in group(self.cells, lambda cell: cell.keys["protocol"]).values():
-            shown = ["protocol", "backend", *varying(cells, self._tuning_keys)]
+            shown = ["protocol", "backend", *varying(cells, self._tuning_keys), *self._forced_keys]
             for cell in cells:
                 keys = {key: cell.keys[key] for key in shown}
                 if cell.keys["preset"] != "default":

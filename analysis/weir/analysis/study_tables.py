@@ -23,7 +23,8 @@ from weir.analysis.tables import Entry, Figure, Table, Tags, figure, ratio_figur
 
 def _setting(study: Study, cell: Cell) -> dict[str, Entry]:
     names = {"level": "Security"}
-    return {names.get(key, key.capitalize()): _key_entry(cell.keys[key]) for key in study.varied}
+    keys = study.distinctions(cell).items()
+    return {names.get(key, key.capitalize()): _key_entry(value) for key, value in keys}
 
 
 def _key_entry(value: object) -> Entry:

@@ -31,12 +31,16 @@ def _tile(study: Study, looks: Looks, contest: Contest, link: tuple[float, float
     }
 
 
+def _claim_to_tile(contest: Contest) -> tuple[bool, int]:
+    """Of two contests on one link, the greater stands: the measured, then the plainer network."""
+    return contest.best.keys["source"] == "measured", -len(contest.best.keys["network"])
+
+
 def winner_map(study: Study, looks: Looks) -> Chart | None:
     held = [each for each in contests(study, TIME) if each.rivals]
     panels = {}
     for where, members in group(held, lambda each: study.where(each.best, NETWORK_KEYS)).items():
-        # Where a link was both modelled and measured, the measurement comes last and stands.
-        members.sort(key=lambda each: each.best.keys["source"] == "measured")
+        members.sort(key=_claim_to_tile)
         by_link = {link: each for each in members if (link := link_of(each.best))}
         if len(by_link) > 1:
             panels[where] = [_tile(study, looks, each, link) for link, each in by_link.items()]

@@ -1,7 +1,7 @@
 """Numbers, units and keys as a reader would write them."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from weir.analysis.estimates import Estimate, Ratio
@@ -64,9 +64,9 @@ def plural(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}" + ("" if amount == 1 else "s")
 
 
-def series(words: Iterable[str]) -> str:
+def series(words: Iterable[str], conjunction: str = "and") -> str:
     *rest, last = words
-    return f"{', '.join(rest)} and {last}" if rest else last
+    return f"{', '.join(rest)} {conjunction} {last}" if rest else last
 
 
 def printable(text: str) -> str:
@@ -88,6 +88,15 @@ def phrase(key: str, value: Any) -> str:
         case "protocol" | "backend" | "network" | "machine" | "testbed" | "source" | "level":
             return str(value)
     return f"{key} {str(value).lower() if isinstance(value, bool) else value}"
+
+
+def alternatives(key: str, values: Sequence[Any]) -> str:
+    """Several values of one key, such as "2, 3 or 4 parties"."""
+    if key in ("parties", "bits", "threads"):
+        *rest, last = sorted(values)
+        return series([*map(str, rest), phrase(key, last)], "or")
+    first, *others = (phrase(key, value) for value in values)
+    return series([first, *(other.removeprefix(f"{key} ") for other in others)], "or")
 
 
 def phrases(keys: Mapping[str, Any], separator: str = " · ") -> str:

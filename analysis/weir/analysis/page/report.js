@@ -1,7 +1,7 @@
 // Draws the charts to fit the page, and applies the filters to charts and tables.
 
 const LETTER_WIDTH = 6.4;
-const SLACK = 15;
+const SLACK = 20;
 const WIDEST_PANEL = 520;
 
 const packed = Uint8Array.from(atob(document.getElementById("data").text), (c) => c.charCodeAt(0));
@@ -43,7 +43,7 @@ function fitted(chart, panels, available) {
   spec.spec.width = Math.max(Math.min(share, WIDEST_PANEL), narrowest) - chart.margin;
   for (const layer of spec.spec.layer) {
     const legend = layer.encoding.color?.legend;
-    if (legend) legend.columns = Math.max(1, Math.floor((available - chart.margin) / (nameWidth + 30)));
+    if (legend) legend.columns = Math.max(1, Math.floor((available - chart.margin) / (nameWidth + 40)));
   }
   return spec;
 }
