@@ -1,0 +1,33 @@
+"""What the harness's tests share."""
+
+import time
+from pathlib import Path
+
+import psutil
+
+TOY = Path(__file__).parent / "backends" / "toy"
+
+
+def triples(**keys):
+    return {"protocol": "toy-triples"} | keys
+
+
+def echo(**keys):
+    return {"protocol": "toy-echo"} | keys
+
+
+def processes_in(folder):
+    """Parties, and whatever they start, work in the result folder."""
+    found = psutil.process_iter(["cwd", "status"])
+    return [process for process in found if str(folder) in (process.info["cwd"] or "")]
+
+
+def secret_files(folder):
+    return [file for pattern in ("*.npy", "*.key") for file in folder.rglob(pattern)]
+
+
+def eventually(condition, seconds=30):
+    end = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < end, "the condition never held"
+        time.sleep(0.02)

@@ -1,0 +1,133 @@
+"""The command line. Each command imports what it needs itself, so that all start quickly."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from weir.errors import exiting_on_error
+from weir.paths import DEFAULT_SCENARIO
+
+app = typer.Typer(
+    help="Benchmarks multi-party computation on checked networks, and verifies every output.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Its tracebacks can show variables, and those may hold a party's inputs.
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+ScenarioFile = Annotated[
+    Path,
+    Argument(metavar="[SCENARIO]", help="A scenario file.", show_default="scenarios/quick.yaml"),
+]
+
+
+@app.command()
+def run(
+    scenario: ScenarioFile = DEFAULT_SCENARIO,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The result folder.", show_default="results/NAME")
+    ] = None,
+    keep_shares: Annotated[
+        bool, Option("--keep-shares", help="Keep the parties' share files. They are secret.")
+    ] = False,
+) -> None:
+    """Build, run, verify and report. Exits with 1 if a run failed."""
+    from weir.cli.running import run_workflow
+
+    raise typer.Exit(run_workflow(scenario, out, keep_shares))
+
+
+@app.command()
+def check(
+    scenario: ScenarioFile = DEFAULT_SCENARIO,
+    backend: Annotated[
+        Path | None, Option(metavar="DIR", help="Instead, try out the backend in this folder.")
+    ] = None,
+) -> None:
+    """Validate a scenario and print its plan. Runs nothing."""
+    if backend:
+        from weir.cli.backend_check import check_backend
+
+        raise typer.Exit(check_backend(backend))
+    from weir.cli.listings import print_plan
+
+    print_plan(scenario)
+
+
+@app.command("list")
+def list_(
+    name: Annotated[
+        str | None, Argument(metavar="[PROTOCOL]", help="Show this protocol's keys.")
+    ] = None,
+) -> None:
+    """Show the backends and their protocols."""
+    from weir.cli.listings import print_backends, print_keys
+
+    if name:
+        print_keys(name)
+    else:
+        print_backends()
+
+
+@app.command()
+def doctor() -> None:
+    """Show what this machine can emulate and build, and the cure for each lack."""
+    from weir.cli.listings import print_diagnosis
+
+    print_diagnosis()
+
+
+@app.command()
+def report(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A result folder.")],
+    more: Annotated[
+        list[Path] | None,
+        Argument(metavar="[DIR]...", help="Further folders to merge into its report."),
+    ] = None,
+) -> None:
+    """Write a result folder's report again."""
+    from rich.console import Console
+
+    from weir.analysis import ResultsError, summary, write_report
+    from weir.locks import machine_shared
+
+    folders = [folder, *(more or [])]
+    with exiting_on_error(ResultsError), machine_shared():
+        file = write_report(*folders)
+        Console().print(summary(*folders))
+    print(f"Report: {file}")
+
+
+@app.command()
+def compare(
+    old: Annotated[Path, Argument(help="The result folder to compare against.")],
+    new: Annotated[Path, Argument(help="The result folder to judge.")],
+    tolerance: Annotated[
+        float, Option(min=0, help="The slowdown to let pass, as a fraction.")
+    ] = 0.1,
+) -> None:
+    """Set two result folders side by side. Exits with 1 on a regression."""
+    from rich.console import Console
+
+    from weir import analysis
+
+    with exiting_on_error(analysis.ResultsError):
+        comparison = analysis.compare(old, new, tolerance=tolerance)
+    Console().print(comparison)
+    raise typer.Exit(1 if comparison.regressions else 0)
+
+
+@app.command()
+def test() -> None:
+    """Run every test."""
+    from weir.cli.running import run_tests
+
+    raise typer.Exit(run_tests())
+
+
+def main() -> None:
+    with exiting_on_error():
+        app(prog_name="weir")

@@ -1,0 +1,112 @@
+"""The commands that only look and print."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from weir.builds import Build
+from weir.errors import WeirError
+from weir.paths import cache
+from weir.planning.capacity import require_room
+from weir.planning.plan import into_batches, make_plan
+from weir.reading.values import one_of
+from weir.registry.backends import find_backends, load_tool, protocol_names
+from weir.results.machine import describe_machine
+from weir.testbeds import DELAY_LINE_FOLDER, Finding, diagnose
+
+MAX_CELLS_SHOWN = 100
+
+
+def print_plan(scenario: Path) -> None:
+    plan = make_plan(scenario)
+    require_room(plan.runs, plan.default_folder, keep_shares=False)
+    firsts = [run for run in plan.runs if run.repetition == 1]
+    keys = list(dict.fromkeys(key for run in firsts for key in run.cell.public))
+    rows = [
+        [
+            *(run.cell.protocol, run.cell.backend_label, run.cell.site.label),
+            *(run.cell.public.get(key) for key in keys),
+            run.unsupported and "unsupported",
+        ]
+        for run in firsts[:MAX_CELLS_SHOWN]
+    ]
+    print_table(["protocol", "backend", "network", *keys, ""], rows)
+    if len(firsts) > MAX_CELLS_SHOWN:
+        print(f"... and {len(firsts) - MAX_CELLS_SHOWN:,} more")
+    print(
+        f"\n{plan.scenario.name}: {_counted(len(firsts), 'cell')} x "
+        f"{_counted(plan.scenario.repetitions, 'repetition')} = {_counted(len(plan.runs), 'run')}, "
+        f"on {_counted(len(into_batches(plan.runs)), 'testbed')}"
+    )
+    if builds := plan.builds_for(plan.runs):
+        print(f"To build first: {', '.join(builds)}")
+    for reason, cells in Counter(run.unsupported for run in firsts if run.unsupported).items():
+        print(f"Unsupported ({_counted(cells, 'cell')}): {reason}")
+
+
+def print_backends() -> None:
+    backends = find_backends().values()
+    states = [[b.name, _state(Build.of(b)), b.manifest.summary] for b in backends]
+    print_table(["backend", "state", ""], states)
+    print()
+    rows = []
+    for name in protocol_names(backends):
+        offering = [backend for backend in backends if name in backend.protocols]
+        protocol = offering[0].protocols[name]
+        adversaries = [protocol.adversary, *(c.adversary for c in protocol.cases if c.adversary)]
+        names = ", ".join(backend.name for backend in offering)
+        rows.append([name, ", ".join(dict.fromkeys(adversaries)), names, protocol.summary])
+    print_table(["protocol", "adversary", "backends", ""], rows)
+    print("\n'weir list PROTOCOL' shows a protocol's keys; 'weir doctor' what a backend lacks.")
+
+
+def print_keys(typed: str) -> None:
+    backends = find_backends().values()
+    try:
+        name = one_of(protocol_names(backends))(typed)
+    except ValueError as problem:
+        raise WeirError(f"protocol {problem}") from None
+    offering = [backend for backend in backends if name in backend.protocols]
+    for index, backend in enumerate(offering):
+        protocol = backend.protocols[name]
+        if any(other.protocols[name] == protocol for other in offering[:index]):
+            continue
+        alike = ", ".join(other.name for other in offering if other.protocols[name] == protocol)
+        print(f"{name} on {alike}: {protocol.summary}")
+        rows = [[n, key.default, key.allowed(), key.help] for n, key in protocol.keys.items()]
+        print_table(["key", "default", "allowed", ""], rows)
+        print()
+
+
+def print_diagnosis() -> None:
+    machine = describe_machine()
+    print(f"{machine['cpu']}, {machine['cores']} cores, {machine['memory_bytes'] / 2**30:.0f} GiB")
+    print(f"Vector instructions: {machine['simd'] or 'none'}\nCache: {cache()}\n")
+    findings = list(diagnose())
+    for backend in (load_tool(DELAY_LINE_FOLDER), *find_backends().values()):
+        build = Build.of(backend)
+        cure = "; ".join(backend.lacks(build.is_finished())) or None
+        findings.append(Finding(backend.name, cure is None, _state(build), cure))
+    for finding in findings:
+        print(f"{'ok' if finding.ok else 'MISSING':8}{finding.name}: {finding.detail}")
+        if finding.cure:
+            print(textwrap.indent(f"cure: {finding.cure}", " " * 8))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain columns that are never wrapped or cut, so that they can be searched and piped."""
+    lines = [["" if field is None else str(field) for field in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+def _state(build: Build) -> str:
+    if build.lacks():
+        return "not available"
+    return "ready" if build.is_finished() else "builds on first use"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,55 @@
+"""Refusing runs that cannot fit in memory or on disk."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from weir.planning.cell import Cell
+from weir.planning.plan import Run
+from weir.reading.values import evaluate
+from weir.results.machine import memory_bytes
+
+# Where a protocol declares no `needs`, these lower bounds stand in.
+_PROCESS_BYTES = 8 << 20
+_SHARE_COLUMNS = {"triples": 3, "authenticated-triples": 6, "ole": 2}
+
+
+def require_room(runs: Iterable[Run], out: Path, keep_shares: bool) -> None:
+    memory = memory_bytes()
+    free = shutil.disk_usage(next(place for place in (out, *out.parents) if place.exists())).free
+    kept = 0
+    for cell, repetitions in Counter(run.cell for run in runs if not run.unsupported).items():
+        needed = _per_party(cell, cell.declared.needs.memory, _PROCESS_BYTES) * cell.processes
+        if needed > memory:
+            raise cell.experiment.error(
+                f"{cell.describe()} needs about {_size(needed)} of memory, "
+                f"and this machine has {_size(memory)}"
+            )
+        shares = _per_party(cell, cell.declared.needs.disk, _share_bytes(cell)) * cell.processes
+        kept += shares * repetitions if keep_shares else 0
+        if max(shares, kept) > free:
+            others = ", with the others that are kept" if kept > shares else ""
+            raise cell.experiment.error(
+                f"{cell.describe()} needs about {_size(max(shares, kept))} of disk for its "
+                f"shares{others}, and {out} has {_size(free)} free"
+            )
+
+
+def _per_party(cell: Cell, formula: str | None, otherwise: int) -> int:
+    if formula is None:
+        return otherwise
+    integers = {name: value for name, value in cell.values.items() if isinstance(value, int)}
+    try:
+        return int(evaluate(formula, integers))
+    except ValueError as problem:
+        raise cell.experiment.error(f"the 'needs' of {cell.protocol}: {problem}") from None
+
+
+def _share_bytes(cell: Cell) -> int:
+    words = -(-cell.integer("bits") // 64)
+    return _SHARE_COLUMNS.get(cell.declared.output, 0) * cell.integer("count") * words * 8
+
+
+def _size(size: int) -> str:
+    return f"{size / 2**30:,.1f} GiB" if size >= 2**30 else f"{size / 2**20:,.1f} MiB"

@@ -1,0 +1,108 @@
+"""The plan: every run of a scenario, in batches that share one raised network."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from weir.builds import Build
+from weir.files import digest
+from weir.planning.cell import Cell
+from weir.planning.experiment import Experiment
+from weir.planning.identity import cell_namer
+from weir.planning.scenario import Scenario, load_scenario
+from weir.registry.backends import load_tool
+from weir.testbeds import DELAY_LINE_FOLDER, Network
+
+MAX_RUNS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    id: str
+    cell: Cell
+    repetition: int
+    builds: tuple[Build, ...]  # one for each of the cell's backends
+    unsupported: str | None
+
+
+@dataclass(frozen=True)
+class Batch:
+    name: str
+    testbed: str
+    network: Network | None
+    hosts: int
+    runs: list[Run]
+
+
+@dataclass(frozen=True)
+class Plan:
+    scenario: Scenario
+    runs: list[Run]
+    delay_line: Build | None
+
+    @property
+    def default_folder(self) -> Path:
+        return Path("results", _slug(self.scenario.name)).absolute()
+
+    def builds_for(self, runs: Iterable[Run]) -> dict[str, Build]:
+        """What `runs` need and the cache lacks, by name."""
+        needed: dict[Build | None, None] = {}
+        for run in runs:
+            if not run.unsupported:
+                needed |= dict.fromkeys(run.builds)
+                if run.cell.site.testbed == "emulated":
+                    needed[self.delay_line] = None
+        return {
+            build.backend.name: build
+            for build in needed
+            if build and not build.is_finished() and not build.lacks()
+        }
+
+
+def make_plan(path: Path) -> Plan:
+    """Raises WeirError for anything wrong with the scenario or a backend's file."""
+    scenario = load_scenario(path.absolute())
+    cells = _cells(scenario)
+    name_of, build_of, lacks = cell_namer(), cache(Build.of), cache(Build.lacks)
+    runs = []
+    for name, cell in {name_of(cell): cell for cell in cells}.items():
+        builds = tuple(map(build_of, cell.backends))
+        unsupported = cell.unsupported or next(filter(None, map(lacks, builds)), None)
+        terms = [name, [build.id for build in builds], unsupported]
+        runs += [
+            Run(digest([*terms, repetition]), cell, repetition, builds, unsupported)
+            for repetition in range(1, scenario.repetitions + 1)
+        ]
+    emulates = any(cell.site.testbed == "emulated" for cell in cells)
+    return Plan(scenario, runs, Build.of(load_tool(DELAY_LINE_FOLDER)) if emulates else None)
+
+
+def into_batches(runs: Iterable[Run]) -> dict[str, Batch]:
+    """Within a batch, every cell has its turn before any is repeated, so drift hits all alike."""
+    groups: dict[tuple[str, Network | None, int], list[Run]] = defaultdict(list)
+    for run in sorted(runs, key=lambda run: run.repetition):
+        groups[run.cell.site.testbed, run.cell.site.network, run.cell.processes].append(run)
+    batches = {}
+    for (testbed, network, hosts), members in groups.items():
+        label = _slug(members[0].cell.site.label)
+        name = f"{label}-{hosts}-parties-{digest([testbed, repr(network)])[:6]}"
+        batches[name] = Batch(name, testbed, network, hosts, members)
+    return batches
+
+
+def _cells(scenario: Scenario) -> list[Cell]:
+    experiments = []
+    runs = 0
+    for node in scenario.experiments:
+        experiments.append(Experiment(node, scenario))
+        runs += experiments[-1].size() * scenario.repetitions
+        if runs > MAX_RUNS:
+            raise node.error(f"this makes {runs:,} runs; the limit is {MAX_RUNS:,} a scenario")
+    return [cell for experiment in experiments for cell in experiment.cells()]
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^\w.]+", "-", text)[:60].strip("-.") or "scenario"

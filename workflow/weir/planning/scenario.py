@@ -1,0 +1,79 @@
+"""A scenario file's top level."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from weir.reading.document import Node, read_document
+from weir.reading.values import integer_within
+from weir.registry.backends import MANIFEST, Backend, backend_folders, find_backends
+from weir.testbeds.units import parse_time
+
+MAX_REPETITIONS = 1000
+MAX_WAIT_SECONDS = 7 * 24 * 3600
+
+# An experiment may override these.
+INHERITED = ("testbed", "channel")
+_KEYS = (
+    "name",
+    "description",
+    "repetitions",
+    "timeout",
+    "deadline",
+    "backend_paths",
+    "experiments",
+    *INHERITED,
+)
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    repetitions: int
+    timeout: float
+    deadline: float
+    backends: dict[str, Backend]
+    experiments: list[Node]
+    inherited: dict[str, Node]
+
+
+def load_scenario(path: Path) -> Scenario:
+    document = read_document(path)
+    if "protocol" in document.fields("a scenario"):
+        raise document.at(["protocol"]).error("'protocol' belongs in an item of 'experiments'")
+    fields = document.fields("a scenario", _KEYS)
+    if "experiments" not in fields or fields["experiments"].value is None:
+        raise fields.get("experiments", document).error("a scenario needs a list of 'experiments'")
+
+    def setting(key: str, parse: Callable[[str], T], default: T) -> T:
+        return fields[key].read(key, parse) if key in fields else default
+
+    return Scenario(
+        name=setting("name", str, path.stem),
+        repetitions=setting("repetitions", integer_within(1, MAX_REPETITIONS), 3),
+        timeout=setting("timeout", _parse_wait, 60.0),
+        deadline=setting("deadline", _parse_wait, 3600.0),
+        backends=find_backends(_backend_paths(fields.get("backend_paths"))),
+        experiments=fields["experiments"].alternatives(),
+        inherited={key: fields[key] for key in INHERITED if key in fields},
+    )
+
+
+def _parse_wait(text: str) -> float:
+    seconds = parse_time(text)
+    if not 0 < seconds <= MAX_WAIT_SECONDS:
+        raise ValueError(f"{text} is outside the limits: above 0 s, and at most a week")
+    return seconds
+
+
+def _backend_paths(listing: Node | None) -> list[Path]:
+    places = []
+    for node in listing.alternatives() if listing and listing.value else []:
+        place = node.file.parent / node.read("backend_paths", Path).expanduser()
+        if not backend_folders(place):
+            raise node.error(f"backend_paths: no {MANIFEST} in {place} or directly below it")
+        places.append(place)
+    return places

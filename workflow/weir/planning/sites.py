@@ -1,0 +1,60 @@
+"""An experiment's `testbed`, `network` and `channel`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from weir.planning.cell import Site
+from weir.reading.document import Node
+from weir.reading.values import one_of
+from weir.registry.backends import Backend
+from weir.testbeds import KINDS, NAMED_NETWORKS, Network, NetworkError, parse_network
+
+SITE_KEYS = ("testbed", "network", "channel")
+DEFAULT_NETWORK = "lan1"
+_ON_ONE_MACHINE = {"local", "emulated"}
+
+
+def read_sites(fields: Mapping[str, Node]) -> list[Site]:
+    testbeds = _choices(fields, "testbed", KINDS, "emulated")
+    channels = _choices(fields, "channel", ("tls", "plain"), "tls")
+    if "plain" in channels and set(testbeds) - _ON_ONE_MACHINE:
+        raise fields["channel"].error("channel: 'plain' exists for 'local' and 'emulated' alone")
+    networks = [NAMED_NETWORKS[DEFAULT_NETWORK]]
+    if "network" in fields:
+        if testbeds == ["local"]:
+            raise fields["network"].error(
+                "the 'local' testbed has no 'network'; remove it, or use 'testbed: emulated'"
+            )
+        networks = list(dict.fromkeys(map(_network, fields["network"].alternatives())))
+    return [
+        Site(testbed, network, channel)
+        for testbed in testbeds
+        for network in ([None] if testbed == "local" else networks)
+        for channel in channels
+    ]
+
+
+def fit_channel(site: Site, backends: Sequence[Backend]) -> tuple[Site, str | None]:
+    """`site` with a channel that all the backends speak, or the reason why there is none."""
+    spoken = [
+        channel
+        for channel in (site.channel, "tls", "plain")
+        if all(channel in backend.manifest.channels for backend in backends)
+        and (channel == "tls" or site.testbed in _ON_ONE_MACHINE)
+    ]
+    if not spoken:
+        return site, f"the parties have no channel that '{site.testbed}' allows in common"
+    return replace(site, channel=spoken[0]), None
+
+
+def _choices(fields: Mapping[str, Node], key: str, known: Sequence[str], default: str) -> list[str]:
+    if key not in fields:
+        return [default]
+    return list(dict.fromkeys(node.read(key, one_of(known)) for node in fields[key].alternatives()))
+
+
+def _network(node: Node) -> Network:
+    try:
+        return parse_network(node.plain())
+    except NetworkError as problem:
+        raise node.at(problem.path).error(f"network: {problem}") from None

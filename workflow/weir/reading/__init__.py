@@ -1,0 +1,1 @@
+"""Reading the YAML that people type: scenarios and backend files."""

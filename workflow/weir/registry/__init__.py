@@ -1,0 +1,1 @@
+"""The backends that exist, and what each declares in its backend.yaml."""

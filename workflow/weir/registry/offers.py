@@ -1,0 +1,89 @@
+"""What one backend makes of a protocol's keys: defaults filled in, cases applied."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from weir.reading.document import Node, canonical
+from weir.registry.backends import Backend
+from weir.registry.keys import LIMITS, Value
+from weir.registry.manifest import Case, Protocol, changed
+
+_REPLACEABLE = ("task", "output", "adversary", "max_corrupt", "dealer", "needs", "processes")
+
+
+@dataclass(frozen=True)
+class Refusal:
+    key: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Offer:
+    protocol: Protocol  # with the matching cases applied
+    values: dict[str, Value]
+    refusals: list[Refusal]  # values that the backend does not take
+    unsupported: str | None  # valid values, for which a case gives this reason
+
+
+def make_offer(backend: Backend, name: str, given: Mapping[str, Node]) -> Offer:
+    applied: tuple[int, ...] = ()
+    unsupported = None
+    protocol = backend.protocols[name]
+    values, refusals = _read(protocol, given)
+    for index, case in enumerate(protocol.cases):
+        if _matches(case, values):
+            applied += (index,)
+            protocol = _with_cases(backend, name, applied)
+            unsupported = unsupported or case.unsupported
+            values, refusals = _read(protocol, given)
+    return Offer(protocol, values, refusals, unsupported)
+
+
+def _read(protocol: Protocol, given: Mapping[str, Node]) -> tuple[dict[str, Value], list[Refusal]]:
+    values: dict[str, Value] = {}
+    refusals = []
+    for name, key in protocol.keys.items():
+        try:
+            values[name] = key.read(given[name]) if name in given else key.default
+        except ValueError as problem:
+            values[name] = None
+            refusals.append(Refusal(name, str(problem)))
+    refusals += [
+        Refusal(name, reason)
+        for name, key in protocol.keys.items()
+        if (reason := _beyond_harness(name, values))
+    ]
+    return values, refusals
+
+
+def _beyond_harness(name: str, values: Mapping[str, Value]) -> str | None:
+    value, parties = values[name], values["parties"]
+    if name in LIMITS and isinstance(value, int) and not 1 <= value <= LIMITS[name]:
+        return f"{value:,} is outside the limits of 1 to {LIMITS[name]:,}"
+    if isinstance(value, dict) and isinstance(parties, int):
+        last = max(map(int, value), default=0)
+        if last >= parties:
+            return f"there is no party {last}; {parties} parties are numbered 0 to {parties - 1}"
+    return None
+
+
+def _matches(case: Case, values: Mapping[str, Value]) -> bool:
+    return all(
+        canonical(str(values[name]))
+        in [canonical(str(one)) for one in (wanted if isinstance(wanted, list) else [wanted])]
+        for name, wanted in case.when.items()
+    )
+
+
+@lru_cache(maxsize=1024)
+def _with_cases(backend: Backend, name: str, indices: tuple[int, ...]) -> Protocol:
+    protocol = backend.protocols[name]
+    for case in (protocol.cases[index] for index in indices):
+        update: dict[str, Any] = {
+            field: value for field in _REPLACEABLE if (value := getattr(case, field)) is not None
+        }
+        keys = {key: changed(protocol.keys[key], changes) for key, changes in case.keys.items()}
+        protocol = protocol.model_copy(update=update | {"keys": protocol.keys | keys})
+    return protocol

@@ -1,0 +1,1 @@
+"""The result folder: run.json for each run, and runs.csv for the plan."""

@@ -1,0 +1,92 @@
+"""A result folder. What enters it is whole, and nothing finished ever leaves it."""
+
+import csv
+import io
+import json
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from weir.files import write_atomically
+from weir.paths import WORK_FOLDER
+from weir.results.columns import COMMON_KEYS, LEADING, TRAILING
+
+Record = dict[str, Any]
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    @property
+    def table(self) -> Path:
+        return self.folder / "runs.csv"
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+    @property
+    def scratch(self) -> Path:
+        """Holds the keys and shares of runs in progress."""
+        return self.folder / WORK_FOLDER / "scratch"
+
+    def run_folder(self, run_id: str) -> Path:
+        return self.folder / "runs" / run_id
+
+    def read(self, run_id: str) -> Record | None:
+        """None if the run is missing, or its file is damaged."""
+        try:
+            record = json.loads((self.run_folder(run_id) / "run.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
+        return record if isinstance(record, dict) and record.get("run_id") == run_id else None
+
+    def add(self, record: Record, staged: Path) -> None:
+        """Turns the folder `staged`, with the record in it, into the run's folder."""
+        write_atomically(staged / "run.json", json.dumps(record, indent=1).encode() + b"\n")
+        folder = self.run_folder(record["run_id"])
+        if folder.exists():
+            folder.rename(self._replaced(folder.name))
+        folder.parent.mkdir(exist_ok=True)
+        staged.rename(folder)
+
+    def render_table(self, run_ids: Iterable[str]) -> bytes:
+        records = [record for run_id in run_ids if (record := self.read(run_id))]
+        keys = dict.fromkeys([*COMMON_KEYS, *(key for record in records for key in record["keys"])])
+        columns = [*LEADING, *keys, *TRAILING]
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows([_field(record.get(name)) for name in columns] for record in records)
+        return text.getvalue().encode()
+
+    def rows(self) -> list[dict[str, str]]:
+        with self.table.open(newline="", encoding="utf-8", errors="replace") as file:
+            return list(csv.DictReader(file))
+
+    def keep_table_unless_within(self, run_ids: Iterable[str]) -> None:
+        """Sets runs.csv aside if it has rows that a table of `run_ids` would lack."""
+        if self.table.exists() and {row.get("run_id") for row in self.rows()} - set(run_ids):
+            write_atomically(self._replaced("runs").with_suffix(".csv"), self.table.read_bytes())
+
+    def _replaced(self, name: str) -> Path:
+        folder = self.folder / "replaced"
+        folder.mkdir(exist_ok=True)
+        return folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(2)}-{name}"
+
+
+def _field(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, dict):
+        return json.dumps(value, sort_keys=True)
+    # A spreadsheet would run such text as a formula.
+    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+        return f"'{value}"
+    return value

@@ -1,0 +1,152 @@
+"""Running a batch: raise its network once, then run, verify and record each run in turn."""
+
+import re
+import secrets
+import shutil
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from weir.janitor import Janitor
+from weir.locks import machine_alone
+from weir.planning.cell import Cell
+from weir.planning.plan import Batch, Plan, Run
+from weir.results.store import Record, Store
+from weir.runner.judge import failed, judge, unsupported
+from weir.runner.launch import launch, share_folder
+from weir.runner.party import Party
+from weir.runner.record import blank_record
+from weir.testbeds import BrokenTestbed, LinkCheck, Testbed, UnsupportedNetwork, open_testbed
+
+MAX_REASON_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class Runner:
+    plan: Plan
+    store: Store
+    keep_shares: bool
+    announce: Callable[[Run, Record], None]
+
+    def janitor(self) -> Janitor:
+        return Janitor(self.store.scratch / secrets.token_hex(6))
+
+    def run_batch(self, batch: Batch) -> None:
+        with self.janitor() as janitor:
+            waiting = []
+            for run in batch.runs:
+                if verdict := _verdict_without_running(run):
+                    self._record(run, self._blank(run, None) | verdict, janitor)
+                else:
+                    waiting.append(run)
+            while waiting:
+                self._run_on_one_testbed(batch, waiting, janitor)
+
+    def _run_on_one_testbed(self, batch: Batch, waiting: list[Run], janitor: Janitor) -> None:
+        """Takes runs off `waiting` for as long as the testbed can be trusted."""
+        with ExitStack() as raised:
+            try:
+                with machine_alone():
+                    bed = raised.enter_context(
+                        open_testbed(batch.testbed, batch.network, batch.hosts, self._delay_line)
+                    )
+            except UnsupportedNetwork as refusal:
+                verdict = unsupported(refusal.reason, provisional=True)
+                self._record_all(waiting, verdict, refusal.link_check, janitor)
+            except BrokenTestbed as problem:
+                self._record_all(waiting, failed(f"the testbed broke: {problem}"), None, janitor)
+            while waiting:
+                status = self._run(waiting.pop(0), bed, janitor)
+                # The network may be what failed, so later runs get a new and newly checked one.
+                if status == "failed" and batch.network:
+                    return
+
+    def _run(self, run: Run, bed: Testbed, janitor: Janitor) -> str:
+        folder = janitor.scratch / "parties"
+        folder.mkdir(mode=0o700)
+        record = self._blank(run, bed.link_check)
+        parties: list[Party] = []
+        try:
+            with machine_alone():
+                attempt = launch(run, self.plan.scenario, bed, janitor, folder)
+            parties = attempt.parties
+            record |= judge(run, attempt, folder)
+        except BrokenTestbed as problem:
+            record |= failed(f"the testbed broke: {problem}")
+        staged = _staging(janitor)
+        if self.keep_shares and record["status"] == "ok":
+            record["shares_kept"] = True
+            for party in parties:
+                share_folder(folder, party.index).rename(share_folder(staged, party.index))
+        # First, so that a disk that the shares have filled has room for the record.
+        shutil.rmtree(folder)
+        if log := _log(parties):
+            (staged / "log.txt").write_text(_redacted(log, run.cell), encoding="utf-8")
+        self._record(run, record, janitor)
+        return str(record["status"])
+
+    def _record_all(
+        self, waiting: list[Run], verdict: Record, link_check: LinkCheck | None, janitor: Janitor
+    ) -> None:
+        for run in waiting:
+            record = self._blank(run, link_check) | verdict
+            earlier = self.store.read(run.id)
+            if earlier and earlier["provisional"] and record["provisional"]:
+                self.announce(run, record)
+            else:
+                self._record(run, record, janitor)
+        waiting.clear()
+
+    def _record(self, run: Run, record: Record, janitor: Janitor) -> None:
+        reason = " ".join(_redacted(record["reason"], run.cell).split())
+        record["reason"] = "".join(filter(str.isprintable, reason[:MAX_REASON_LENGTH]))
+        self.store.add(record, _staging(janitor))
+        self.announce(run, record)
+
+    def _blank(self, run: Run, link_check: LinkCheck | None) -> Record:
+        return blank_record(run, self.plan.scenario.name, link_check)
+
+    def _delay_line(self) -> Path:
+        build = self.plan.delay_line
+        assert build is not None
+        if lacks := build.lacks():
+            raise UnsupportedNetwork(lacks)
+        if not build.is_finished():
+            raise BrokenTestbed(f"the delay line did not build; see {build.log}")
+        return Path(build.party_command()[0])
+
+
+def _verdict_without_running(run: Run) -> Record | None:
+    if run.unsupported:
+        return unsupported(run.unsupported)
+    for build in run.builds:
+        if not build.is_finished():
+            return failed(f"backend {build.backend.name} did not build; see {build.log}")
+    return None
+
+
+def _staging(janitor: Janitor) -> Path:
+    folder = janitor.scratch / "staged"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+def _log(parties: Sequence[Party]) -> str:
+    lines = []
+    for party in parties:
+        lines += [
+            f"party {party.index}: {line}\n"
+            for line in party.log.decode(errors="replace").splitlines()
+        ]
+        if party.error:
+            lines.append(f"party {party.index} reported: {party.error.reason}\n")
+    return "".join(lines)
+
+
+def _redacted(text: str, cell: Cell) -> str:
+    """A careless backend may print an input. Values too short to tell from other text stay."""
+    for secret in cell.private_texts():
+        if len(secret) > 2:
+            text = re.sub(re.escape(secret), "<private>", text, flags=re.IGNORECASE)
+    return text

@@ -1,0 +1,92 @@
+"""Starting the parties of one run on a testbed, and ending them."""
+
+import json
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from weir.janitor import Janitor
+from weir.planning.plan import Run
+from weir.planning.scenario import Scenario
+from weir.registry.manifest import CONTRACT
+from weir.runner.party import Party
+from weir.runner.tls import make_identity
+from weir.runner.watch import watch
+from weir.testbeds import Testbed
+
+
+@dataclass(frozen=True)
+class Attempt:
+    parties: list[Party]
+    failure: str | None
+    wire_bytes: int | None
+
+
+def share_folder(folder: Path, party: int) -> Path:
+    return folder / f"party-{party}"
+
+
+def launch(run: Run, scenario: Scenario, bed: Testbed, janitor: Janitor, folder: Path) -> Attempt:
+    """Runs the parties in the private `folder`. None of them outlives the call."""
+    parties: list[Party] = []
+    sent_before = bed.wire_bytes()
+    with ExitStack() as processes:
+        for index, job in enumerate(_jobs(run, scenario, bed, folder)):
+            command = run.builds[index % len(run.builds)].party_command()
+            try:
+                process = processes.enter_context(
+                    _start(janitor, [*bed.prefix(index), *command], job, folder)
+                )
+            except OSError as problem:
+                return Attempt(parties, f"party {index} could not start: {problem}", None)
+            parties.append(Party(index, process))
+        failure = watch(parties, scenario.timeout, scenario.deadline, bed.wire_bytes)
+    sent_after = bed.wire_bytes()
+    sent = None if sent_before is None or sent_after is None else sent_after - sent_before
+    return Attempt(parties, failure, sent)
+
+
+def _jobs(run: Run, scenario: Scenario, bed: Testbed, folder: Path) -> Iterator[dict[str, Any]]:
+    cell = run.cell
+    addresses = [str(endpoint) for endpoint in bed.endpoints()]
+    identities = [
+        make_identity(folder, party) if cell.site.channel == "tls" else (None, None)
+        for party in range(cell.processes)
+    ]
+    peers = [
+        {"address": address, "certificate": certificate}
+        for address, (certificate, _) in zip(addresses, identities, strict=True)
+    ]
+    for party, (_, private_key) in enumerate(identities):
+        share_folder(folder, party).mkdir(mode=0o700)
+        yield {
+            "contract": CONTRACT,
+            "party": party,
+            "protocol": cell.protocol,
+            "keys": cell.keys_for(party),
+            "listen": addresses[party],
+            "peers": peers,
+            "channel": cell.site.channel,
+            "private_key": private_key,
+            "output": share_folder(folder, party),
+            "timeout_seconds": scenario.timeout,
+            "trace": None,
+        }
+
+
+@contextmanager
+def _start(
+    janitor: Janitor, command: list[str], job: dict[str, Any], folder: Path
+) -> Iterator["subprocess.Popen[bytes]"]:
+    # A file in memory: the job holds inputs, and a party that never reads must not block us.
+    with os.fdopen(os.memfd_create("job"), "w+b") as stdin:
+        stdin.write(json.dumps(job, default=str).encode() + b"\n")
+        stdin.seek(0)
+        pipe = subprocess.PIPE
+        options = {"stdin": stdin, "stdout": pipe, "stderr": pipe, "cwd": folder, "umask": 0o077}
+        with janitor.spawn(command, **options) as process:
+            yield process
