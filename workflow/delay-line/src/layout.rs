@@ -56,6 +56,8 @@ impl Layout {
             .chain(downlinks);
         let problem = if !square {
             "paths must have one row and one column per port"
+        } else if layout.all_paths().any(|path| path.queues.is_empty()) {
+            "a path has no uplink"
         } else if used.any(|&queue| queue >= layout.queues.len()) {
             "a path or port names a queue that does not exist"
         } else if layout.queues.iter().any(|queue| queue.bits_per_second == 0) {

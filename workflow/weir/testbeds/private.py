@@ -117,6 +117,11 @@ def open_private(
             raise UnsupportedNetwork(answer["unsupported"], link_check)
         pids = {pid for pid, _ in answer["hosts"]}
         held = {pid: stack.enter_context(closing(Namespace(pid))) for pid in pids}
+        # Had a host died and its pid been reused, the next step would doom strangers.
+        own = Path("/proc/self/ns/net").stat().st_ino
+        keeper.check_alive()
+        if any(namespace.identity == own for namespace in held.values()):
+            raise BrokenTestbed("a host ended as soon as it had risen")
         # The keeper does the same, but may have been killed.
         stack.callback(end_processes, held.values())
         hosts = [(held[pid], address) for pid, address in answer["hosts"]]
