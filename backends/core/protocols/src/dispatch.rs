@@ -1,9 +1,20 @@
 //! The table from a protocol's name to its family's entry point.
 
-use weir_party::{Error, Keys, Outcome, Party, Result};
+use weir_party::{Error, Keys, Outcome, Party, Preset, Result};
+use weir_triples::{TripleKeys, rlwe};
 
 use crate::Engines;
 
-pub fn run(protocol: &str, _keys: &Keys, _party: &Party, _engines: &Engines) -> Result<Outcome> {
-    Err(Error::Unsupported(format!("no protocol `{protocol}`")))
+pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Result<Outcome> {
+    match protocol {
+        "triple-rlwe" => triple_rlwe(party, &keys.parse()?, engines),
+        _ => Err(Error::Unsupported(format!("no protocol `{protocol}`"))),
+    }
+}
+
+fn triple_rlwe(party: &Party, keys: &TripleKeys, engines: &Engines) -> Result<Outcome> {
+    match keys.preset {
+        Preset::Default => rlwe::run_default(party, keys, engines.ring.get()),
+        Preset::Paper => rlwe::run_paper(party, keys, engines.bfv.get()),
+    }
 }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use weir_lattice::{NativeRing, RingEngine};
 use weir_party::Outcome;
+use weir_triples::{BfvEngine, NativeBfv};
 
 /// One engine of a backend.
 pub struct Engine<T: ?Sized> {
@@ -44,6 +45,8 @@ impl<T: ?Sized> Engine<T> {
 pub struct Engines {
     /// Transforms, products and base conversion.
     pub ring: Engine<dyn RingEngine>,
+    /// BFV at the parameters of `triple-rlwe`'s paper.
+    pub bfv: Engine<dyn BfvEngine>,
     /// The names and versions of the libraries behind them.
     pub libraries: Vec<(&'static str, String)>,
 }
@@ -54,12 +57,16 @@ impl Engines {
         let libraries = vec![("weir", env!("CARGO_PKG_VERSION").to_owned())];
         Self {
             ring: Engine::new(Box::new(NativeRing), own),
+            bfv: Engine::new(Box::new(NativeBfv), own),
             libraries,
         }
     }
 
     pub(crate) fn describe(&self, outcome: &mut Outcome) {
-        let work = [("ring", self.ring.did_library_work())];
+        let work = [
+            ("ring", self.ring.did_library_work()),
+            ("ahe", self.bfv.did_library_work()),
+        ];
         let worked = work
             .into_iter()
             .filter_map(|(name, worked)| worked.then_some(name));
