@@ -110,13 +110,26 @@ impl Session {
 
     /// The link to `peer` with this number. Both ends ask for the same number, and only once.
     pub fn extension(&self, peer: usize, number: u32) -> Result<Extension> {
+        Ok(Extension::new(Arc::clone(self.take(peer, number)?), number))
+    }
+
+    /// In place of that link, the key streams of the first `trees` trees, to build a vector OLE
+    /// over another ring: all leaves of the peer's offset, then those of this party's own.
+    ///
+    /// Of the latter, the tree for the k bits δ has leaf j at index j ⊕ δ, and no secret at index 0.
+    pub fn leaf_streams(&self, peer: usize, number: u32, trees: usize) -> Result<[Vec<Prg>; 2]> {
+        let keys = self.take(peer, number)?;
+        let stream =
+            |leaf: &Cipher| Prg::from_seed(&bytemuck::cast([leaf.key(), u128::from(number) << 64]));
+        let leaves = trees << keys.variant.field_bits;
+        Ok([&keys.receiving, &keys.sending]
+            .map(|forest| forest.leaves.iter().take(leaves).map(stream).collect()))
+    }
+
+    fn take(&self, peer: usize, number: u32) -> Result<&Arc<PairKeys>> {
         let keys = self.pairs.iter().find(|keys| keys.peer == peer);
-        match keys.filter(|_| self.taken.lock().insert((peer, number))) {
-            Some(keys) => Ok(Extension::new(Arc::clone(keys), number)),
-            None => Err(Error::Invalid(format!(
-                "OT link {number} to party {peer} is not free"
-            ))),
-        }
+        let free = keys.filter(|_| self.taken.lock().insert((peer, number)));
+        free.ok_or_else(|| Error::Invalid(format!("OT link {number} to party {peer} is not free")))
     }
 }
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from weir.verifier.claim import Claim, Coverage
 from weir.verifier.columns import chunks
 from weir.verifier.macs import Authentication
+from weir.verifier.masks import require_masks
 from weir.verifier.randomness import require_random
 
 
@@ -18,4 +19,6 @@ def check(folders: Sequence[Path], claim: Claim) -> Coverage:
         scheme.require_congruent(opened, product, rows, "wrong triple: c is not a·b")
     require_random([*a.parts, *b.parts, *c.parts, a, b], scheme.modulus)
     require_random([*mac_a.parts, *mac_b.parts, *mac_c.parts], scheme.mac_modulus)
+    if masks := claim.keys.get("input_masks"):
+        require_masks(folders, scheme, masks)
     return "true"

@@ -23,6 +23,10 @@ impl Cipher {
         run(Schedule(key))
     }
 
+    pub(crate) fn key(&self) -> u128 {
+        self.0[0]
+    }
+
     /// `out[j] = π(x) ⊕ x`, where `x = row[j] ⊕ offset`: correlation robust on random rows.
     pub(crate) fn hash(&self, row: &Row, offset: u128, out: &mut Row) {
         run(Hash {

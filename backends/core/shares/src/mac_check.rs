@@ -1,0 +1,135 @@
+//! Openings and their MAC check (SPDZ's MACCheck; SPDZ2k's single and batched checks).
+//!
+//! A failed check reveals the MAC key. So checks under one key end one at a time, and nothing made
+//! under that key may be released or used after a failure.
+//!
+//! Modulo 2^(k+s) a check vouches for the low k bits only, and an opening shows all k + s. Unless
+//! the upper s bits are random already, add 2^k times a shared random value first.
+
+use weir_party::{Broadcast, Error, Party, Prg, Result, commit_and_open, toss_coin};
+
+use crate::{Domain, Share};
+
+/// Opens `shares` to all in one round. The values are unchecked until a [`MacCheck`] has passed.
+pub fn open<D: Domain>(
+    party: &Party,
+    domain: &D,
+    shares: &[Share<D::Element>],
+) -> Result<Vec<D::Element>> {
+    let mut values: Vec<_> = shares.iter().map(|share| share.value).collect();
+    send_opening(party, domain, shares)?;
+    receive_sum(party, domain, &mut values)?;
+    Ok(values)
+}
+
+/// The first half of an opening, for a pipeline.
+pub fn send_opening<D: Domain>(
+    party: &Party,
+    domain: &D,
+    shares: &[Share<D::Element>],
+) -> Result<()> {
+    party.send_to_all(&domain.encode(shares.iter().map(|share| share.value)))
+}
+
+/// The second half: replaces each share's value by the opened one, as [`MacCheck`] takes it.
+pub fn receive_opening<D: Domain>(
+    party: &Party,
+    domain: &D,
+    shares: &mut [Share<D::Element>],
+) -> Result<()> {
+    let mut values: Vec<_> = shares.iter().map(|share| share.value).collect();
+    receive_sum(party, domain, &mut values)?;
+    shares
+        .iter_mut()
+        .zip(values)
+        .for_each(|(share, value)| share.value = value);
+    Ok(())
+}
+
+/// Adds each peer's message to this party's own shares.
+pub fn receive_sum<D: Domain>(party: &Party, domain: &D, values: &mut [D::Element]) -> Result<()> {
+    party.peers().try_for_each(|peer| {
+        let message = party.receive(peer, values.len() * domain.bytes())?;
+        domain.add_message(peer, &message, values)
+    })
+}
+
+/// Checks one opened `value` against this party's share of its MAC. Two rounds.
+pub fn single_check<D: Domain>(
+    party: &Party,
+    domain: &D,
+    key: D::Element,
+    value: D::Element,
+    mac: D::Element,
+) -> Result<()> {
+    let difference = domain.sub(mac, domain.mul(key, value));
+    let mut sum = [D::Element::default()];
+    let opened = commit_and_open(party, &domain.encode([difference]))?;
+    for (sender, message) in opened.iter().enumerate() {
+        domain.add_message(sender, message, &mut sum)?;
+    }
+    match domain.is_zero(sum[0]) {
+        true => Ok(()),
+        false => Err(Error::Abort("the MAC check failed".into())),
+    }
+}
+
+/// A batched check: a running random combination of opened values, in constant memory.
+#[derive(Clone, Copy, Default)]
+#[must_use = "openings are unchecked until `finish`"]
+pub struct MacCheck<Element> {
+    /// The combination of the opened values, beside that of this party's MAC shares.
+    combined: Share<Element>,
+}
+
+impl<Element: Copy + Default> MacCheck<Element> {
+    /// The check of one opening, which needs no coin.
+    pub fn of(opening: Share<Element>) -> Self {
+        Self { combined: opening }
+    }
+
+    /// Adds openings, each as the opened value beside this party's share of its MAC.
+    /// `coin` must have been tossed after this party received them.
+    pub fn absorb<D: Domain<Element = Element>>(
+        &mut self,
+        domain: &D,
+        coin: &mut Prg,
+        openings: &[Share<Element>],
+    ) {
+        for openings in openings.chunks(1024) {
+            for (&opening, weight) in openings.iter().zip(domain.challenges(coin, openings.len())) {
+                self.combined = domain.add_shares(self.combined, domain.scale(opening, weight));
+            }
+        }
+    }
+
+    /// Tosses the coin, and absorbs `openings`. Two rounds.
+    pub fn toss_and_absorb<D: Domain<Element = Element>>(
+        &mut self,
+        party: &Party,
+        domain: &D,
+        openings: &[Share<Element>],
+    ) -> Result<()> {
+        self.absorb(domain, &mut Prg::from_seed(&toss_coin(party)?), openings);
+        Ok(())
+    }
+
+    /// Adds another thread's openings.
+    pub fn merge<D: Domain<Element = Element>>(&mut self, domain: &D, other: Self) {
+        self.combined = domain.add_shares(self.combined, other.combined);
+    }
+
+    /// Aborts unless every absorbed opening was right, and the same at all parties.
+    pub fn finish<D: Domain<Element = Element>>(
+        self,
+        party: &Party,
+        domain: &D,
+        key: Element,
+    ) -> Result<()> {
+        let Share { value, mac } = self.combined;
+        let mut agreement = Broadcast::default();
+        agreement.note(party, &domain.encode([value]));
+        agreement.check(party)?;
+        single_check(party, domain, key, value, mac)
+    }
+}

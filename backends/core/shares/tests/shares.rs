@@ -1,0 +1,138 @@
+//! Arithmetic against GMP, and the MAC check against false openings.
+
+use rug::Integer;
+use rug::integer::Order;
+use weir_party::{Party, Prg, Result};
+use weir_shares::*;
+use weir_testkit::Network;
+
+fn integer(value: Wide<3>) -> Integer {
+    Integer::from_digits(&value.0, Order::Lsf)
+}
+
+#[test]
+fn wide_arithmetic_matches_gmp() {
+    let mut values: Vec<Wide<3>> = Prg::from_seed(&[1; 32]).vector(8);
+    values.extend([0, 1, 64, 65, 128, 192].map(Wide::ones));
+    for (&left, &right) in values
+        .iter()
+        .flat_map(|left| values.iter().map(move |right| (left, right)))
+    {
+        assert_eq!(
+            integer(left + right),
+            (integer(left) + integer(right)).keep_bits(192)
+        );
+        assert_eq!(
+            integer(left - right),
+            (integer(left) - integer(right)).keep_bits(192)
+        );
+        assert_eq!(
+            integer(left * right),
+            (integer(left) * integer(right)).keep_bits(192)
+        );
+    }
+    for bits in 0..=200 {
+        assert_eq!(
+            integer(values[0] << bits),
+            (integer(values[0]) << bits).keep_bits(192)
+        );
+        assert_eq!(integer(values[0] >> bits), integer(values[0]) >> bits);
+        assert_eq!(
+            integer(Wide::ones(bits)),
+            ((Integer::from(1) << bits) - 1_u8).keep_bits(192)
+        );
+    }
+}
+
+#[test]
+fn moduli_and_security_levels_are_exact() {
+    for bits in 0..=512 {
+        assert_eq!(
+            power_of_two_decimal(bits),
+            (Integer::from(1) << bits).to_string()
+        );
+    }
+    assert_eq!(
+        [32, 45, 46, 63, 64].map(ring_statistical_bits),
+        [26, 39, 40, 57, 57]
+    );
+}
+
+type Shares = Vec<Share<Wide<2>>>;
+
+/// Three parties' keys and shares of five values.
+fn deal() -> ([Wide<2>; 3], [Shares; 3]) {
+    let mut prg = Prg::from_seed(&[2; 32]);
+    let keys = prg.random::<[u64; 3]>().map(Wide::from);
+    let mut shares = [(); 3].map(|()| Shares::new());
+    for [x, y, z, first, second] in prg.vector::<[Wide<2>; 5]>(5) {
+        let third = keys.into_iter().sum::<Wide<2>>() * (x + y + z) - first - second;
+        for (shares, (value, mac)) in shares.iter_mut().zip([(x, first), (y, second), (z, third)]) {
+            shares.push(Share { value, mac });
+        }
+    }
+    (keys, shares)
+}
+
+fn open_and_check(party: &Party) -> Result<Vec<Wide<2>>> {
+    let (domain, (keys, shares)) = (&PowerOfTwo::new(110), deal());
+    let columns = ShareColumns::new(party, domain, "x")?;
+    columns.write(domain, 0, &shares[party.id()])?;
+    let mut shares = columns.read(domain, 0, 5)?;
+    let values = open(party, domain, &shares)?;
+    shares
+        .iter_mut()
+        .zip(&values)
+        .for_each(|(share, value)| share.value = *value);
+    let (mut check, mut other) = (MacCheck::default(), MacCheck::default());
+    other.toss_and_absorb(party, domain, &shares)?;
+    check.merge(domain, other);
+    check.finish(party, domain, keys[party.id()])?;
+    Ok(values
+        .into_iter()
+        .map(|value| domain.reduce(value))
+        .collect())
+}
+
+#[test]
+fn honest_openings_pass() {
+    let sum = |row: usize| {
+        deal()
+            .1
+            .iter()
+            .map(|shares| shares[row].value)
+            .sum::<Wide<2>>()
+    };
+    let expected: Vec<_> = (0..5).map(|row| sum(row) & Wide::ones(110)).collect();
+    assert!(
+        weir_testkit::run(3, open_and_check)
+            .iter()
+            .all(|party| party.output == expected)
+    );
+}
+
+#[test]
+fn false_openings_abort_every_party() {
+    // Two errors in the top checked bit, which cancel in a plain sum; to one peer, then to both.
+    for victims in [1..2, 1..3] {
+        let network = Network::new(3).tamper(move |envelope, message| {
+            if (envelope.from, envelope.index) == (0, 0) && victims.contains(&envelope.to) {
+                message[5] ^= 1 << 5;
+                message[14 + 5] ^= 1 << 5;
+            }
+        });
+        assert!(network.try_run(open_and_check).iter().all(Result::is_err));
+    }
+}
+
+#[test]
+fn a_wrong_mac_fails_the_single_check() {
+    let run = Network::new(2).try_run(|party| {
+        let mac = Wide::<1>::from(15 + party.id() as u64);
+        single_check(party, &PowerOfTwo::new(64), 3.into(), 5.into(), mac)
+    });
+    assert_eq!(
+        run[0].as_ref().unwrap_err().to_string(),
+        "the MAC check failed"
+    );
+}
