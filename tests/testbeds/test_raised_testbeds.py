@@ -11,6 +11,9 @@ from pathlib import Path
 import pytest
 
 from weir import testbeds
+from weir.builds import Build
+from weir.janitor import Janitor
+from weir.registry.backends import load_tool
 from weir.testbeds import (
     BrokenTestbed,
     UnsupportedNetwork,
@@ -53,14 +56,14 @@ with open_testbed(kind, network, 2, lambda: sys.argv[1]) as testbed:
 """
 
 
-@pytest.fixture(scope="module")
-def delay_line():
-    if obstacle := emulation_obstacle():
+@pytest.fixture
+def delay_line(tmp_path):
+    build = Build.of(load_tool(testbeds.DELAY_LINE_FOLDER))
+    if obstacle := emulation_obstacle() or build.lacks():
         pytest.skip(obstacle)
-    command = ["cargo", "build", "--release", "--message-format=json"]
-    built = subprocess.check_output(command, cwd=testbeds.DELAY_LINE_FOLDER, text=True)
-    program = json.loads(built.splitlines()[-2])["executable"]
-    return lambda: Path(program)
+    with Janitor(tmp_path / "scratch") as janitor:
+        build.make(janitor)
+    return lambda: Path(build.party_command()[0])
 
 
 def transfer(testbed, source, target):
@@ -117,6 +120,17 @@ def test_emulated_delays_and_limits_real_traffic(delay_line):
         assert seconds > 2 * network.rtt + PAYLOAD * 8 / network.bandwidth
         assert algorithm == testbed.link_check.settings["congestion_control"] == "cubic"
         assert PAYLOAD < testbed.wire_bytes() - before < 1.5 * PAYLOAD
+
+
+def test_a_row_carries_the_link_check(delay_line, run_scenario):
+    toy = Path(__file__).parents[1] / "harness" / "backends" / "toy"
+    experiment = {"protocol": "toy-triples", "parties": 3, "network": NEAR}
+    (run,) = run_scenario(experiment, testbed="emulated", backend_paths=[toy])
+    assert (run.row["status"], run.row["network"]) == ("ok", "50 Mbit/s, 40 ms"), run.row["reason"]
+    assert float(run.row["measured_rtt_ms"]) == pytest.approx(40, rel=0.05)
+    assert float(run.row["measured_mbit_s"]) == pytest.approx(50, rel=0.1)
+    assert run.record["link_check"]["settings"]["congestion_control"] == "reno"
+    assert run.record["wire_bytes"] < 100_000, "the link check's traffic does not count"
 
 
 def test_the_kernel_switches_where_it_can(delay_line):

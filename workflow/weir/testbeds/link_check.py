@@ -35,6 +35,13 @@ class Measurement:
     def ok(self) -> bool:
         return self.measured is not None and abs(self.measured - self.asked) <= self.tolerance
 
+    def record(self, attempts: int) -> dict[str, Any]:
+        fields = asdict(self) | {"ok": self.ok, "attempts": attempts}
+        return {
+            name: round(value, 4) if isinstance(value, float) else value
+            for name, value in fields.items()
+        }
+
     def __str__(self) -> str:
         found = "nothing" if self.measured is None else f"{self.measured:.4g} {self.unit}"
         return f"{self.quantity} {self.where}: asked {self.asked:g} {self.unit}, measured {found}"
@@ -187,7 +194,7 @@ def check_links(
             found = step(attempt)
             if all(measurement.ok for measurement in found):
                 break
-        records += [{**asdict(each), "ok": each.ok, "attempts": attempt} for each in found]
+        records += [each.record(attempt) for each in found]
         misses += [str(each) for each in found if not each.ok]
     first = {record["quantity"]: record["measured"] for record in reversed(records)}
     check = LinkCheck(first["round trip"], first["bandwidth"], records, settings)
