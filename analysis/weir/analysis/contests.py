@@ -30,18 +30,17 @@ class Contest:
     def behind(self, cell: Cell) -> Ratio:
         return ratio(cell[self.measure], self.best[self.measure])
 
-    @cached_property
-    def margin(self) -> Ratio | None:
-        """The lead over the nearest rival."""
-        return self.behind(self.rivals[0]) if self.rivals else None
+    def against(self, rival: Cell) -> str:
+        lead = self.behind(rival)
+        if lead.clearly_above_one:
+            return "clear win"
+        return "within noise" if lead.bounded else "too few runs"
 
     @cached_property
     def outcome(self) -> str:
-        if self.margin is None:
-            return "no rival"
-        if all(self.behind(rival).clearly_above_one for rival in self.rivals):
-            return "clear win"
-        return "within noise" if self.margin.bounded else "too few runs"
+        """A win must hold against every rival."""
+        doubts = (each for each in map(self.against, self.rivals) if each != "clear win")
+        return next(doubts, "clear win" if self.rivals else "no rival")
 
     @property
     def won(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from weir.analysis import wording
 from weir.analysis.cells import Cell, group
-from weir.analysis.contests import backend_contests, break_evens, contests
+from weir.analysis.contests import Contest, backend_contests, break_evens, contests
 from weir.analysis.estimates import ratio
 from weir.analysis.measures import (
     BYTES_IN,
@@ -39,6 +39,20 @@ def _marks(*cells: Cell) -> Tags:
     return Tags(list(dict.fromkeys(mark for cell in cells for mark in cell.marks)))
 
 
+def _duel(
+    study: Study, contest: Contest, rival: Cell, verdict: str, **more: Entry
+) -> dict[str, Entry]:
+    best = contest.best
+    return _setting(study, best) | {
+        "Best": study.choice(best),
+        **_figures(study, best, [contest.measure]),
+        "Against": study.choice(rival),
+        "Lead": ratio_figure(contest.behind(rival)),
+        **more,
+        "Verdict": Tags([verdict, *_marks(best, rival).words]),
+    }
+
+
 def winners(study: Study, measure: Measure) -> Table:
     table = Table(
         f"winners-{measure.name}",
@@ -47,16 +61,8 @@ def winners(study: Study, measure: Measure) -> Table:
         folded=measure is not TIME,
     )
     for contest in contests(study, measure):
-        if contest.rivals:
-            best, rival = contest.best, contest.rivals[0]
-            row: dict[str, Entry] = {
-                "Best": study.choice(best),
-                **_figures(study, best, [measure]),
-                "Next": study.choice(rival),
-                "Lead": ratio_figure(contest.margin),
-                "Verdict": Tags([contest.outcome, *_marks(best, rival).words]),
-            }
-            table.add([best, rival], _setting(study, best) | row)
+        for rival in contest.rivals[:1]:
+            table.add([contest.best, rival], _duel(study, contest, rival, contest.outcome))
     return table
 
 
@@ -64,24 +70,14 @@ def backends(study: Study) -> Table:
     table = Table(
         "backends",
         "One protocol on different backends",
-        "Ratios are the slower backend over the faster. Runs in which a backend's own library did"
-        " none of the work are left out.",
+        "Runs in which a backend's own library did none of the work are left out.",
     )
     for contest in backend_contests(study):
         best = contest.best
-        for other in contest.ranking[1:]:
-            behind = contest.behind(other)
-            unclear = "within noise" if behind.bounded else "too few runs"
-            verdict = "clear win" if behind.clearly_above_one else unclear
+        for other in contest.rivals:
             cpu = ratio(other[CPU], best[CPU]) if other.get(CPU) and best.get(CPU) else None
-            row: dict[str, Entry] = {
-                "Faster": study.choice(best),
-                "Slower": study.choice(other),
-                "Time ratio": ratio_figure(behind),
-                "CPU ratio": ratio_figure(cpu),
-                "Verdict": Tags([verdict, *_marks(best, other).words]),
-            }
-            table.add([best, other], _setting(study, best) | row)
+            in_cpu = {"Lead in CPU time": ratio_figure(cpu)}
+            table.add([best, other], _duel(study, contest, other, contest.against(other), **in_cpu))
     return table
 
 
