@@ -8,6 +8,8 @@ use crate::Engines;
 pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Result<Outcome> {
     match protocol {
         "triple-rlwe" => triple_rlwe(party, &keys.parse()?, engines),
+        "triple-ot" => weir_triples::ot::run(party, &keys.parse()?, engines.ot.get()),
+        "spdz2k" => weir_spdz2k::run(party, &keys.parse()?, engines.checked_ot.get()),
         _ => Err(Error::Unsupported(format!("no protocol `{protocol}`"))),
     }
 }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use weir_lattice::{NativeRing, RingEngine};
+use weir_ot::{OtEngine, SoftSpoken};
 use weir_party::Outcome;
 use weir_triples::{BfvEngine, NativeBfv};
 
@@ -47,6 +48,10 @@ pub struct Engines {
     pub ring: Engine<dyn RingEngine>,
     /// BFV at the parameters of `triple-rlwe`'s paper.
     pub bfv: Engine<dyn BfvEngine>,
+    /// OT extension against passive parties.
+    pub ot: Engine<dyn OtEngine>,
+    /// OT extension against active parties.
+    pub checked_ot: Engine<dyn OtEngine>,
     /// The names and versions of the libraries behind them.
     pub libraries: Vec<(&'static str, String)>,
 }
@@ -58,6 +63,8 @@ impl Engines {
         Self {
             ring: Engine::new(Box::new(NativeRing), own),
             bfv: Engine::new(Box::new(NativeBfv), own),
+            ot: Engine::new(Box::new(SoftSpoken), own),
+            checked_ot: Engine::new(Box::new(SoftSpoken), own),
             libraries,
         }
     }
@@ -66,6 +73,10 @@ impl Engines {
         let work = [
             ("ring", self.ring.did_library_work()),
             ("ahe", self.bfv.did_library_work()),
+            (
+                "ot",
+                self.ot.did_library_work() || self.checked_ot.did_library_work(),
+            ),
         ];
         let worked = work
             .into_iter()

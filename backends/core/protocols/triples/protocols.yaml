@@ -14,3 +14,20 @@ triple-rlwe:
   needs:
     memory: "2**26 + 2**24 * threads + 2**23 * parties * threads"
     disk: "24 * (count + 16384)"
+
+triple-ot:
+  summary: Passive triples mod 2^bits from oblivious transfer
+  task: triples
+  output: triples
+  adversary: passive
+  max_corrupt: all-but-one
+  dealer: false
+  keys:
+    parties: {type: integer, default: 2, min: 2, max: 64}
+    bits: {type: integer, default: 64, min: 1, max: 64}
+    count: {type: integer, default: 1048576, min: 1, max: 1099511627776}
+    threads: {type: integer, default: 1, min: 1, max: 64}
+    preset: {type: choice, default: default, choices: [default, paper]}
+  needs:
+    memory: "2**27 + 2**22 * parties * threads"
+    disk: "24 * (count + 128)"

@@ -1,6 +1,7 @@
 //! Passive multiplication triples modulo 2^ℓ, after Rathee, Schneider and Shukla (CANS 2019).
 
 pub mod ahe;
+pub mod ot;
 pub mod rlwe;
 mod shares;
 

@@ -1,5 +1,6 @@
 //! The triple protocols, with their parties on threads.
 
+mod ot;
 mod rlwe;
 
 use weir_party::Outcome;

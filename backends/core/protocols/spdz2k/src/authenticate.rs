@@ -1,0 +1,203 @@
+//! Π_Auth: each party inputs a vector, and all get shares of its MACs.
+
+use weir_ot::Session;
+use weir_party::{Error, Party, Prg, Result, Seed};
+use weir_shares::{MacCheck, PowerOfTwo, Share, Wide, open};
+
+use crate::parameters::Parameters;
+use crate::vole::{Unchecked, Vole, masked_combination};
+use crate::zeros::Zeros;
+
+/// One thread's vector OLEs.
+pub(crate) struct Authenticator<const M: usize> {
+    key: u64,
+    voles: Vec<Vole<M>>,
+    /// A random combination of all inputs so far, for [`check_consistency`].
+    pub combination: Share<Wide<M>>,
+}
+
+/// One batch of inputs.
+#[derive(Default)]
+pub(crate) struct Inputs<const M: usize> {
+    /// This party's vector. Two random entries follow it: the masks of Π_Auth's check and of the
+    /// vector OLE's.
+    pub values: Vec<Wide<M>>,
+    /// For each party's vector, this party's shares of the MACs.
+    pub macs: Vec<Vec<Wide<M>>>,
+    sent: Vec<Unchecked<M>>,
+    received: Vec<Unchecked<M>>,
+}
+
+impl<const M: usize> Inputs<M> {
+    /// Shares of the sums of all parties' entries `first..first + count`.
+    pub(crate) fn sums(&self, first: usize, count: usize) -> impl Iterator<Item = Share<Wide<M>>> {
+        (first..first + count).map(|entry| Share {
+            value: self.values[entry],
+            mac: self.macs.iter().map(|macs| macs[entry]).sum(),
+        })
+    }
+
+    fn vole_weights(&self, coin: &Seed) -> Vec<u64> {
+        Prg::derive(coin, "vector OLE", 0).vector(self.values.len())
+    }
+}
+
+impl<const M: usize> Authenticator<M> {
+    pub(crate) fn new(
+        party: &Party,
+        parameters: &Parameters,
+        session: &Session,
+        key: u64,
+        thread: usize,
+    ) -> Result<Self> {
+        let vole = |peer| Vole::new(parameters, session, key, peer, thread);
+        let voles = party.peers().map(vole).collect::<Result<_>>()?;
+        Ok(Self {
+            key,
+            voles,
+            combination: Share::default(),
+        })
+    }
+
+    /// What this party sends to all peers for `length` entries.
+    pub(crate) fn message_bytes(&self, length: usize) -> usize {
+        self.voles
+            .iter()
+            .map(|vole| vole.message_bytes(length))
+            .sum()
+    }
+
+    /// Step 1: inputs `values` to a vector OLE with each peer.
+    pub(crate) fn send(
+        &mut self,
+        party: &Party,
+        mut values: Vec<Wide<M>>,
+        prg: &mut Prg,
+    ) -> Result<Inputs<M>> {
+        values.extend(prg.random::<[Wide<M>; 2]>());
+        let sent = self.voles.iter_mut().map(|vole| vole.send(party, &values));
+        Ok(Inputs {
+            sent: sent.collect::<Result<_>>()?,
+            values,
+            ..Inputs::default()
+        })
+    }
+
+    /// Step 2: takes the peers' inputs, and sums up the MAC shares.
+    pub(crate) fn receive(&mut self, party: &Party, inputs: &mut Inputs<M>) -> Result<()> {
+        let length = inputs.values.len();
+        inputs.macs = vec![vec![Wide::ZERO; length]; party.parties()];
+        inputs.macs[party.id()] = inputs
+            .values
+            .iter()
+            .map(|&value| value * self.key)
+            .collect();
+        for (vole, sent) in self.voles.iter_mut().zip(&inputs.sent) {
+            let received = vole.receive(party, length)?;
+            vole.add_products(sent, &mut inputs.macs[party.id()]);
+            vole.add_products(&received, &mut inputs.macs[vole.peer]);
+            inputs.received.push(received);
+        }
+        Ok(())
+    }
+
+    /// Step 3, with a coin tossed after step 2: proves each vector OLE consistent.
+    pub(crate) fn prove(&self, party: &Party, inputs: &mut Inputs<M>, coin: &Seed) -> Result<()> {
+        let weights = inputs.vole_weights(coin);
+        let mut voles = self.voles.iter().zip(std::mem::take(&mut inputs.sent));
+        voles.try_for_each(|(vole, sent)| vole.prove(party, &inputs.values, &sent, &weights))
+    }
+
+    /// Step 4: checks the peers' proofs, and adds the batch to the combination.
+    pub(crate) fn verify(
+        &mut self,
+        party: &Party,
+        inputs: &mut Inputs<M>,
+        coin: &Seed,
+    ) -> Result<()> {
+        let weights = inputs.vole_weights(coin);
+        for (vole, received) in self.voles.iter().zip(std::mem::take(&mut inputs.received)) {
+            vole.verify(party, &received, &weights)?;
+        }
+        // The last entry has masked those proofs, so the one before it is the mask here.
+        let length = inputs.values.len() - 1;
+        for (owner, macs) in inputs.macs.iter().enumerate() {
+            let weights = Prg::derive(coin, "inputs", owner as u64).vector(length);
+            self.combination.mac += masked_combination(&macs[..length], &weights);
+            if owner == party.id() {
+                self.combination.value += masked_combination(&inputs.values[..length], &weights);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Step 5: aborts if a party gave different vectors or keys to different peers.
+pub(crate) fn check_consistency<const M: usize>(
+    party: &Party,
+    ring: &PowerOfTwo<M>,
+    key: Wide<M>,
+    mut combination: Share<Wide<M>>,
+    zeros: &mut Zeros,
+) -> Result<()> {
+    // Whoever saw each honest party's own part could make up for having used several keys.
+    combination.value += zeros.shares(1)[0];
+    combination.value = open(party, ring, &[combination])?[0];
+    MacCheck::of(combination)
+        .finish(party, ring, key)
+        .map_err(|error| match error {
+            Error::Abort(cause) => Error::Abort(format!("inconsistent authentication: {cause}")),
+            other => other,
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use weir_party::{Preset, toss_coin};
+
+    use super::*;
+    use crate::Keys;
+
+    /// Party 0 adds `shift` to its last value towards party 2, and proves each vector honestly.
+    fn authenticate(party: &Party, shift: u64) -> Result<()> {
+        let keys = Keys {
+            bits: 64,
+            mac_bits: 64,
+            count: 0,
+            input_masks: 0,
+            preset: Preset::Default,
+        };
+        let (parameters, prg) = (&Parameters::new(&keys)?, &mut Prg::from_os());
+        let key: u64 = prg.random();
+        let session = Session::connect(party, parameters.variant, key.into())?;
+        let mut authenticator = Authenticator::<3>::new(party, parameters, &session, key, 0)?;
+        let mut inputs = Inputs {
+            values: prg.vector(5),
+            ..Inputs::default()
+        };
+        let mut vectors = [inputs.values.clone(), inputs.values.clone()];
+        vectors[1][2] += Wide::from(if party.id() == 0 { shift } else { 0 }) << 127;
+        for (vole, vector) in authenticator.voles.iter_mut().zip(&vectors) {
+            inputs.sent.push(vole.send(party, vector)?);
+        }
+        authenticator.receive(party, &mut inputs)?;
+        let coin = &toss_coin(party)?;
+        for ((vole, vector), sent) in authenticator.voles.iter().zip(&vectors).zip(&inputs.sent) {
+            vole.prove(party, vector, sent, &inputs.vole_weights(coin))?;
+        }
+        authenticator.verify(party, &mut inputs, coin)?;
+        let (ring, zeros) = (&PowerOfTwo::new(192), &mut Zeros::connect(party)?);
+        check_consistency(party, ring, key.into(), authenticator.combination, zeros)
+    }
+
+    #[test]
+    fn different_inputs_to_different_peers_are_caught() {
+        weir_testkit::run(3, |party| authenticate(party, 0));
+        for result in weir_testkit::Network::new(3).try_run(|party| authenticate(party, 1)) {
+            assert_eq!(
+                result.unwrap_err().to_string(),
+                "inconsistent authentication: the MAC check failed"
+            );
+        }
+    }
+}

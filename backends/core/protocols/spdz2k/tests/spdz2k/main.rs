@@ -1,0 +1,4 @@
+//! SPDZ2k's preprocessing, with its parties on threads.
+
+mod cheating;
+mod honest;

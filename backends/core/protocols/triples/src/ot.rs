@@ -1,0 +1,139 @@
+//! `triple-ot`: passive triples from Gilboa's products (Rathee, Schneider, Shukla, section 3.2).
+//!
+//! With a = Σ a_i and b = Σ b_i, each ordered pair of parties shares a_i·b_j: party i chooses with
+//! the bits of a_i, and party j corrects its pads by b_j.
+
+use std::collections::VecDeque;
+
+use weir_ot::{Corrections, Gilboa, OtEngine, OtSession, ROW, Variant};
+use weir_party::pipeline::{lag, split, steps};
+use weir_party::{Outcome, Party, Phase, Preset, Prg, Result};
+
+use crate::{TripleColumns, TripleKeys};
+
+/// Rows of 128 OTs in a batch. Its messages then stay in the second-level cache.
+const BATCH_ROWS: usize = 512;
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Request,
+    Respond,
+    Finish,
+}
+
+/// This party's shares, in groups of 128 triples.
+struct Batch {
+    first_group: u64,
+    a: Vec<[u64; ROW]>,
+    b: Vec<[u64; ROW]>,
+    c: Vec<[u64; ROW]>,
+}
+
+/// Makes `count` triples, rounded up to a multiple of 128.
+pub fn run(party: &Party, keys: &TripleKeys, engine: &dyn OtEngine) -> Result<Outcome> {
+    party.begin(Phase::Setup)?;
+    keys.check()?;
+    let (variant, corrections) = match keys.preset {
+        Preset::Default => (Variant::SOFTSPOKEN, Corrections::Trimmed),
+        Preset::Paper => (Variant::IKNP, Corrections::Whole),
+    };
+    let session = engine.connect(party, variant)?;
+
+    party.begin(Phase::Offline)?;
+    let groups = keys.count.div_ceil(ROW as u64);
+    let plan = Plan {
+        bits: keys.bits as usize,
+        groups,
+        variant,
+        corrections,
+    };
+    party.spawn(party.threads(), |thread, party| {
+        make_triples(party, thread, &plan, &*session)
+    })?;
+
+    let outcome = keys.outcome(groups * ROW as u64);
+    Ok(outcome.with_parameter("softspoken_k", variant.field_bits))
+}
+
+struct Plan {
+    bits: usize,
+    groups: u64,
+    variant: Variant,
+    corrections: Corrections,
+}
+
+/// One thread's part of the triples.
+fn make_triples(party: &Party, thread: usize, plan: &Plan, session: &dyn OtSession) -> Result<()> {
+    let columns = TripleColumns::new(party, plan.bits as u32)?;
+    let link = |peer| Ok((peer, session.link(party, peer, thread as u32)?));
+    let mut links = party.peers().map(link).collect::<Result<Vec<_>>>()?;
+    let mut gilboa = Gilboa::new(plan.bits, plan.corrections);
+    let mut prg = Prg::from_os();
+
+    let groups = split(plan.groups, party.threads(), thread);
+    let size = BATCH_ROWS / plan.bits;
+    let batches = (groups.end - groups.start).div_ceil(size as u64);
+    let bytes = plan.variant.message_bytes(size * plan.bits) + gilboa.message_bytes(size);
+    let lag = lag(bytes * links.len(), party.threads());
+
+    // `window[0]` is batch number `finished`.
+    let (mut window, mut finished) = (VecDeque::new(), 0);
+    for (stage, number) in steps(
+        [Stage::Request, Stage::Respond, Stage::Finish],
+        batches,
+        lag,
+    ) {
+        match stage {
+            Stage::Request => {
+                let first_group = groups.start + number * size as u64;
+                let size = (groups.end - first_group).min(size as u64) as usize;
+                let mut batch = Batch::sample(first_group, size, &mut prg);
+                let choices = gilboa.choices(&batch.a);
+                for (_, link) in &mut links {
+                    gilboa.request(party, &mut **link, &choices, &mut batch.c)?;
+                }
+                window.push_back(batch);
+            }
+            Stage::Respond => {
+                let batch = &mut window[(number - finished) as usize];
+                for (peer, link) in &mut links {
+                    gilboa.respond(party, *peer, &mut **link, &batch.b, &mut batch.c)?;
+                }
+            }
+            Stage::Finish => {
+                let Batch {
+                    first_group,
+                    a,
+                    b,
+                    c,
+                } = &mut window[0];
+                for peer in party.peers() {
+                    gilboa.finish(party, peer, a, c)?;
+                }
+                let first_row = *first_group * ROW as u64;
+                columns.write_factors(first_row, [a.as_flattened_mut(), b.as_flattened_mut()])?;
+                columns.write_products(first_row, c.as_flattened_mut())?;
+                window.pop_front();
+                finished += 1;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Batch {
+    /// Random a and b, with c as their own product. Bits above the width are dropped at the end.
+    fn sample(first_group: u64, groups: usize, prg: &mut Prg) -> Self {
+        let (a, b): (Vec<[u64; ROW]>, _) = (prg.vector(groups), prg.vector(groups));
+        let mut c = a.clone();
+        for (c, b) in c.as_flattened_mut().iter_mut().zip(b.as_flattened()) {
+            *c = c.wrapping_mul(*b);
+        }
+        Self {
+            first_group,
+            a,
+            b,
+            c,
+        }
+    }
+}
