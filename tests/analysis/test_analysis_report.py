@@ -69,7 +69,7 @@ def test_caveats_are_named_in_the_charts(visit, chart):
 
 def test_problems_and_provenance_are_visible(visit):
     shown = visit[0].inner_text("main")
-    for words in ("set ABY_ROOT", "crashed", "Fast CPU", "0123abc", "tfhe-ntt 0.7", "96.0 Mbit/s"):
+    for words in ("set ABY_ROOT", "crashed", "Fast CPU", "0123abc", "tfhe-ntt: 0.7", "96.0 Mbit/s"):
         assert words in shown
 
 

@@ -79,7 +79,10 @@ def _win(study: Study, winner: str, won: Sequence[Contest], scope: str) -> Findi
     if measure is not TRAFFIC:
         least = wording.factor(min(margin.low for margin in margins))
         detail += f", and at least {least} with {CONFIDENCE:.0%} confidence"
-    detail += f". It takes {_figures(study, won)} on {backends}."
+    named_by_protocol = winner == won[0].best.keys["protocol"]
+    detail += f". It takes {_figures(study, won)}" + (
+        f" on {backends}." if named_by_protocol else "."
+    )
     if measure is TIME and (overtaken := sum(map(_loses_the_whole_run, won))):
         detail += (
             " Counting setup and whole batches, a rival finishes the asked count first"

@@ -60,7 +60,7 @@ class _Record(BaseModel):
 
 
 def _listed(mapping: dict[str, Any] | None) -> str | None:
-    return ", ".join(f"{name} {value}" for name, value in (mapping or {}).items()) or None
+    return ", ".join(f"{name}: {value}" for name, value in (mapping or {}).items()) or None
 
 
 def _sent_after_setup(party: _Party) -> int:

@@ -4,7 +4,6 @@ import base64
 import functools
 import gzip
 import json
-import os
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -21,6 +20,7 @@ from weir.analysis.outline import Chapter, Exhibit, outline
 from weir.analysis.results import Folder, load
 from weir.analysis.studies import Study, studies_of
 from weir.analysis.tables import Figure, Tags
+from weir.files import write_atomically
 
 _FILTERS = {
     "protocol": "Protocol",
@@ -40,14 +40,15 @@ def write_report(folder: Folder, *more: Folder) -> Path:
     page = Path(folder) / "report.html"
     # The last page lists the files that it made; anything else in the folder is the user's.
     stale = set(_EXPORT_LINK.findall(page.read_text("utf-8", "replace") if page.exists() else ""))
-    (page.parent / "report").mkdir(exist_ok=True)
     for exhibit in (exhibit for chapter in chapters for exhibit in chapter.exhibits()):
         for suffix, content in _exports(exhibit):
             name = f"report/{exhibit.name}.{suffix}"
-            _write(page.parent / name, content)
+            write_atomically(page.parent / name, content)
             stale.discard(name)
     title = ", ".join(dict.fromkeys(filter(None, (cell.first["scenario"] for cell in cells))))
-    _write(page, _render(title or page.resolve().parent.name, cells, studies, chapters).encode())
+    write_atomically(
+        page, _render(title or page.resolve().parent.name, cells, studies, chapters).encode()
+    )
     for name in stale:
         (page.parent / name).unlink(missing_ok=True)
     return page
@@ -61,16 +62,6 @@ def _exports(exhibit: Exhibit) -> Iterator[tuple[str, bytes]]:
     else:
         yield "csv", exhibit.as_csv().encode()
         yield "tex", exhibit.as_latex().encode()
-
-
-def _write(path: Path, content: bytes) -> None:
-    """Replaces the file in one step, so that a reader never sees half of it."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _filters(cells: Sequence[Cell]) -> dict[str, dict[str, Any]]:

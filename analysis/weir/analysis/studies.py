@@ -111,9 +111,10 @@ class Study:
         rebuilt = {cell for each in backends.values() if varying(each, ["build"]) for cell in each}
         for cells in group(self.cells, lambda cell: cell.keys["protocol"]).values():
             shown = ["protocol", "backend", *varying(cells, self._tuning_keys), *self._forced_keys]
+            several_presets = varying(cells, ["preset"])
             for cell in cells:
                 keys = {key: cell.keys[key] for key in shown}
-                if cell.keys["preset"] != "default":
+                if several_presets or cell.keys["preset"] != "default":
                     keys["preset"] = cell.keys["preset"]
                 if cell in rebuilt:
                     keys["build"] = (cell.keys["build"] or "unknown")[:8]

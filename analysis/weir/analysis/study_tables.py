@@ -57,7 +57,7 @@ def winners(study: Study, measure: Measure) -> Table:
     table = Table(
         f"winners-{measure.name}",
         f"{study.title(measure)}: the best in each setting",
-        "The lead is over the best other protocol, with its 95% interval.",
+        "The lead, with its 95% interval, is over the best other protocol if there is one.",
         folded=measure is not TIME,
     )
     for contest in contests(study, measure):

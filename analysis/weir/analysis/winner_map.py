@@ -16,7 +16,9 @@ def _tile(study: Study, looks: Looks, contest: Contest, link: tuple[float, float
     best, rival = contest.best, contest.rivals[0]
     margin = wording.factor(contest.behind(rival).value)
     same_protocol = best.keys["protocol"] == rival.keys["protocol"]
-    name = study.choice(best).split(" · ", 1)[same_protocol]
+    beaten = study.choice(rival).split(" · ")
+    own = " · ".join(part for part in study.choice(best).split(" · ") if part not in beaten)
+    name = own if same_protocol and own else best.keys["protocol"]
     caveats = ", ".join(dict.fromkeys(best.caveats + rival.caveats))
     crowded = " †" * (best.oversubscribed or rival.oversubscribed)
     return {

@@ -83,9 +83,9 @@ def phrase(key: str, value: Any) -> str:
             return plural(value, key[:-1])
         case "count":
             return f"count {count(value)}"
-        case "channel":
-            return f"{value} channel"
-        case "protocol" | "backend" | "network" | "machine" | "testbed" | "source" | "level":
+        case "channel" | "preset":
+            return f"{value} {key}"
+        case "protocol" | "backend" | "network" | "testbed" | "source" | "level":
             return str(value)
     return f"{key} {str(value).lower() if isinstance(value, bool) else value}"
 

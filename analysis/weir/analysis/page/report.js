@@ -2,7 +2,7 @@
 
 const LETTER_WIDTH = 6.4;
 const SLACK = 20;
-const WIDEST_PANEL = 520;
+const WIDEST_PANEL = 580;
 
 const packed = Uint8Array.from(atob(document.getElementById("data").text), (c) => c.charCodeAt(0));
 const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
