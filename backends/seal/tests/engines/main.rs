@@ -1,0 +1,4 @@
+//! SEAL's engines against the native ones, and against the paper.
+
+mod bfv;
+mod ring;
