@@ -1,12 +1,17 @@
 //! The table from a protocol's name to its family's entry point.
 
+use weir_factoring::Cipher;
 use weir_party::{Error, Keys, Outcome, Party, Preset, Result};
 use weir_triples::{TripleKeys, rlwe};
 
 use crate::Engines;
 
 pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Result<Outcome> {
+    let factoring =
+        |cipher| weir_factoring::run(party, &keys.parse()?, cipher, engines.ciphers.get());
     match protocol {
+        "triple-dgk" => factoring(Cipher::Dgk),
+        "triple-paillier" => factoring(Cipher::Paillier),
         "triple-rlwe" => triple_rlwe(party, &keys.parse()?, engines),
         "triple-ot" => weir_triples::ot::run(party, &keys.parse()?, engines.ot.get()),
         "spdz2k" => weir_spdz2k::run(party, &keys.parse()?, engines.checked_ot.get()),

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 
+use weir_factoring::{Ciphers, NativeCiphers};
 use weir_lattice::{NativeRing, RingEngine};
 use weir_ot::{OtEngine, SoftSpoken};
 use weir_party::Outcome;
@@ -52,6 +53,8 @@ pub struct Engines {
     pub ot: Engine<dyn OtEngine>,
     /// OT extension against active parties.
     pub checked_ot: Engine<dyn OtEngine>,
+    /// Paillier and DGK.
+    pub ciphers: Engine<dyn Ciphers>,
     /// The names and versions of the libraries behind them.
     pub libraries: Vec<(&'static str, String)>,
 }
@@ -65,6 +68,7 @@ impl Engines {
             bfv: Engine::new(Box::new(NativeBfv), own),
             ot: Engine::new(Box::new(SoftSpoken), own),
             checked_ot: Engine::new(Box::new(SoftSpoken), own),
+            ciphers: Engine::new(Box::new(NativeCiphers), own),
             libraries,
         }
     }
@@ -77,6 +81,7 @@ impl Engines {
                 "ot",
                 self.ot.did_library_work() || self.checked_ot.did_library_work(),
             ),
+            ("ahe", self.ciphers.did_library_work()),
         ];
         let worked = work
             .into_iter()
