@@ -1,0 +1,48 @@
+contract: 1
+name: mp-spdz
+summary: Your installation of MP-SPDZ
+channels: [plain]
+build:
+  sources: [., ../python]
+  environment:
+    MP_SPDZ_HOME: install MP-SPDZ 0.4, and set this to the folder that holds its compile.py
+command: [env, "PYTHONPATH={backend}/../python", "{python}", "{backend}/mp_spdz_party.py"]
+protocols:
+  triple-ot:
+    summary: The triples of semi2k-party.x
+    task: triples
+    output: triples
+    adversary: passive
+    keys:
+      parties: {type: integer, default: 2, min: 2}
+      bits: {type: integer, default: 64, choices: [64]}
+      count: {type: integer, default: 2^20, min: 1, max: 2^29}
+      threads: {type: integer, default: 1, min: 1}
+      preset: {type: choice, default: default, choices: [default]}
+  spdz2k:
+    summary: The triples of spdz2k-party.x
+    task: authenticated-triples
+    output: authenticated-triples
+    adversary: active
+    keys:
+      parties: {type: integer, default: 2, min: 2}
+      bits: {type: integer, default: 64, choices: [64]}
+      mac_bits: {type: integer, default: 64, choices: [48, 64]}
+      count: {type: integer, default: 2^14, min: 1, max: 2^29}
+      threads: {type: integer, default: 1, min: 1}
+      preset: {type: choice, default: default, choices: [default]}
+  spdz:
+    summary: The benchmark cnc-offline.x, which fakes key generation and keeps no tuples
+    task: field-triples
+    output: none
+    adversary: covert
+    dealer: true
+    keys:
+      parties: {type: integer, default: 2, min: 2}
+      bits: {type: integer, default: 64, choices: [64, 128]}
+      security: {type: choice, default: active, choices: [covert, active]}
+      covert: {type: integer, default: 20, min: 2}
+      tuples: {type: choice, default: triples, choices: [triples, squares, bits]}
+      count: {type: integer, default: 2^14, min: 1}
+      threads: {type: integer, default: 1, min: 1}
+      preset: {type: choice, default: default, choices: [default]}
