@@ -36,6 +36,7 @@ def test_a_good_run_is_verified_and_its_figures_are_combined(run_toy):
         ("exit", "party 1 crashed in the setup phase with exit status 1"),
         ("hang", "party 1 hung in the setup phase"),
         ("freeze", "party 1 hung in the setup phase"),
+        ("freeze-early", "party 1 hung in the setup phase: no progress"),
         ("deadlock", "party 1 hung in the setup phase: no progress"),
         ("rubbish", "party 1 is at fault: a malformed token"),
         ("babble", "party 1 printed a line that is not an event"),
@@ -46,7 +47,7 @@ def test_a_good_run_is_verified_and_its_figures_are_combined(run_toy):
 )
 def test_the_failed_row_names_the_party_at_fault(run_toy, tmp_path, monkeypatch, fault, reason):
     monkeypatch.setattr("weir.runner.watch.GRACE_SECONDS", 0.5)
-    timeout = "0.4 s" if fault in ("hang", "freeze", "deadlock") else "20 s"
+    timeout = "0.4 s" if "hung" in reason else "20 s"
     (run,) = run_toy(triples(parties=3, fault=fault), timeout=timeout)
     assert run.row["status"] == "failed"
     assert run.row["reason"].startswith(reason)

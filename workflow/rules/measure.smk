@@ -1,8 +1,6 @@
+# The runs' records are no outputs, since Snakemake deletes those of a job that fails.
 rule measure:
-    """One network: raised and checked once, then each of its runs is run, verified and recorded.
-
-    The records are no outputs of this rule, since Snakemake deletes those of a job that fails.
-    """
+    """Raises and checks one network, then runs, verifies and records each run on it."""
     input:
         call.markers("built", call.sweep.builds),
     output:

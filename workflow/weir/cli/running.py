@@ -24,10 +24,10 @@ def run_workflow(scenario: Path, out: Path | None, keep_shares: bool) -> int:
     arguments = [
         *("--snakefile", SNAKEFILE, "--directory", store.folder),
         *("--workflow-profile", SNAKEFILE.parent / "profiles" / "default"),
-        # Quoted, since Snakemake reads each value as YAML.
+        # Snakemake reads each value as YAML, after it has stripped quotes at the very ends.
         *(
             "--config",
-            *(f"{k}={json.dumps(str(v), ensure_ascii=False)}" for k, v in settings.items()),
+            *(f"{name}= {_quoted(value)} " for name, value in settings.items()),
         ),
     ]
     if status := _snakemake(list(map(str, arguments))):
@@ -41,6 +41,10 @@ def run_tests() -> int:
     commands = ["cargo", "test", "--locked"], [sys.executable, "-m", "pytest"]
     statuses = [subprocess.call(command, cwd=ROOT) for command in commands]
     return int(any(statuses))
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(str(value), ensure_ascii=False)
 
 
 def _snakemake(arguments: list[str]) -> int:

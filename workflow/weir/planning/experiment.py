@@ -91,7 +91,7 @@ class Experiment:
     def _combinations(self) -> Iterator[tuple[str, Team, dict[str, Node]]]:
         for protocol, teams in self._teams.items():
             lists = self._lists_for(protocol)
-            for team, *nodes in itertools.product(teams, *lists.values()):
+            for team, nodes in itertools.product(teams, itertools.product(*lists.values())):
                 yield protocol, team, dict(zip(lists, nodes, strict=True))
 
     def _offer(self, protocol: str, team: Team, given: dict[str, Node]) -> Offer:

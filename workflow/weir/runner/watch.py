@@ -31,7 +31,8 @@ def watch(
                 continue
             sampled = now
             latest = [party.cpu_seconds() for party in parties], traffic()
-            if latest != activity:
+            # The peers of a stopped party may poll for it, which looks like work.
+            if latest != activity and not any(party.is_stopped() for party in parties):
                 activity, last_progress = latest, now
             # Parties that time out by themselves know more, so they go first.
             if now - last_progress > timeout + GRACE_SECONDS:
@@ -86,7 +87,7 @@ class _Listener(ExitStack):
             elif pipe in self._selector.get_map():
                 self._selector.unregister(pipe)
 
-    def _exited(self, handle: int, party: Party, readers: list[Callable[[], None]]) -> None:
+    def _exited(self, handle: int, party: Party, readers: Sequence[Callable[[], None]]) -> None:
         self._selector.unregister(handle)
         for read in readers:
             read()

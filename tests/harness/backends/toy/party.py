@@ -120,6 +120,8 @@ if job["protocol"] == "toy-echo":
         result["parameters"]["key_mode"] = Path(job["private_key"]).stat().st_mode & 0o777
 else:
     emit("phase", phase="setup")
+    if fault == "freeze-early":
+        os.kill(os.getpid(), signal.SIGSTOP)
     ring = join_ring()
     write_triples()
     misbehave()

@@ -1,0 +1,205 @@
+import pytest
+from harness_support import TOY
+
+from weir.errors import WeirError
+from weir.planning.capacity import require_room
+from weir.planning.plan import into_batches, make_plan
+from weir.reading.values import parse_integer
+
+HEAD = f"backend_paths: ['{TOY}']\nrepetitions: 1\nexperiments:\n"
+CLEAN = HEAD + (
+    "  - protocol: toy-triples\n"
+    "    backend: toy\n"
+    "    network: wan\n"
+    "    count: 1048576\n"
+    "    preset: paper\n"
+)
+
+
+@pytest.fixture
+def plan(tmp_path):
+    def make(text, encoding="utf-8"):
+        (tmp_path / "s.yaml").write_bytes(text.encode(encoding))
+        return make_plan(tmp_path / "s.yaml")
+
+    return make
+
+
+def ids(plan):
+    return [run.id for run in plan.runs]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1e6", "1E6", "1_000_000", "1,000,000", "1 000 000", "10^6", "10**6", "1M", "1000k", "0.1e7"],
+)
+def test_a_million_as_people_type_it(text):
+    assert parse_integer(text) == 1_000_000
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["64,128", "1.5", "1.000", "024", "9^9^9", "1e999999999", "1/0", "", "many", "True", "\0"],
+)
+def test_what_is_not_one_whole_number_is_refused(text):
+    with pytest.raises(ValueError, match=r"number"):
+        parse_integer(text)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("backend_paths", "\ufeffbackend_paths"),
+        ("backend_paths", "---\n# a comment\nBackend-Paths"),
+        ("\n", "  \r\n"),
+        ("toy-triples", "Toy_Triples"),
+        ("backend: toy", "BACKEND: [TOY, toy]"),
+        ("paper", "'Paper'"),
+        ("1048576", "2**20"),
+        ("wan", "{bandwidth: 100Mbps, RTT: 0.1 s}"),
+        ("    preset: paper", "    <<: {preset: paper, count: 5}"),
+    ],
+)
+def test_other_spellings_give_the_same_runs(plan, old, new):
+    assert ids(plan(CLEAN.replace(old, new))) == ids(plan(CLEAN))
+
+
+def test_a_file_saved_as_utf16_gives_the_same_runs(plan):
+    assert ids(plan(CLEAN, "utf-16")) == ids(plan(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("repetitions", "repetition", 2, "did you mean 'repetitions'"),
+        ("repetitions: 1", "repetitions: 0", 2, "limits of 1 to 1,000"),
+        ("repetitions: 1", "timeout: 5", 2, "no unit"),
+        ("repetitions: 1", "testbed: local", 6, "has no 'network'"),
+        ("repetitions: 1", "testbed: emulate", 2, "did you mean 'emulated'"),
+        ("toy-triples", "toy-tripels", 4, "did you mean 'toy-triples'"),
+        ("protocol:", "protocl:", 4, "did you mean 'protocol'"),
+        ("backend: toy", "backend: tox", 5, "did you mean 'toy'"),
+        ("backend: toy", "backend: rust", 4, "those that do: toy"),
+        ("backend: toy", "backend: []", 5, "the list is empty"),
+        ("wan", "{bandwidth: 100, rtt: 1 ms}", 6, "no unit"),
+        ("wan", "wann", 6, "did you mean 'wan'"),
+        ("count", "cuont", 7, "did you mean 'count'"),
+        ("count: 1048576", "count:", 7, "the value is missing"),
+        ("count: 1048576", "bits: [16, 30]", 7, "the nearest is 32"),
+        ("count: 1048576", "parties: 2, 3", 7, "write a list as [2, 3]"),
+        ("1048576", "2^41", 7, "outside the limits"),
+        ("preset: paper", "Count: 5", 8, "repeated; it first stands on line 7"),
+        ("paper", "papers", 8, "did you mean 'paper'"),
+        ("    preset", "\tpreset", 8, "not tabs"),
+        ("paper", "[" * 20 + "]" * 20, 8, "limit of 16 levels"),
+        ("paper", "[" * 100_000, 8, "nest"),
+        ("paper", "paper\n---\nname: more", 10, "a second document"),
+        ("count: 1048576", f"count: &n {list(range(1, 999))}\n    threads: *n", 4, "996,004 runs"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_mistake_is_refused_with_its_line_and_cure(plan, tmp_path, old, new, line, message):
+    with pytest.raises(WeirError) as refusal:
+        plan(CLEAN.replace(old, new))
+    assert str(refusal.value).startswith(f"{tmp_path / 's.yaml'}:{line}: ")
+    assert message in str(refusal.value)
+
+
+def test_oversized_files_and_alias_bombs_are_refused(plan):
+    with pytest.raises(WeirError, match="limit of 1 MiB"):
+        plan(CLEAN + "#" * 2**20)
+    levels = (f"k{n + 1}: &k{n + 1} [{', '.join([f'*k{n}'] * 10)}]\n" for n in range(12))
+    with pytest.raises(WeirError, match="limit of 200,000 values"):
+        plan("k0: &k0 x\n" + "".join(levels))
+
+
+@pytest.mark.parametrize(
+    "inputs", ["hunter2", "{hunter2: 1}", "{0: [hunter2]}", '{0: "hunter2}', "{5: hunter2}"]
+)
+def test_errors_do_not_quote_private_values(plan, inputs):
+    with pytest.raises(WeirError) as refusal:
+        plan(f"{HEAD}  - protocol: toy-echo\n    inputs: {inputs}\n")
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_key_applies_to_the_protocols_that_declare_it(plan):
+    runs = plan(
+        HEAD + "  - {protocol: [toy-triples, toy-echo], bits: [8, 16], parties: [2, 9]}"
+    ).runs
+    assert [
+        (run.cell.protocol, run.cell.public.get("bits"), bool(run.unsupported)) for run in runs
+    ] == [
+        ("toy-triples", 8, False),
+        ("toy-triples", 8, True),
+        ("toy-triples", 16, False),
+        ("toy-triples", 16, True),
+        ("toy-echo", None, False),
+        ("toy-echo", None, False),
+    ]
+
+
+def test_cases_change_defaults_and_what_a_row_claims(plan):
+    text = HEAD + "  - {protocol: toy-triples, preset: [default, paper], parties: [2, 7]}"
+    seen = [
+        (r.cell.values["bits"], r.cell.declared.adversary, r.unsupported) for r in plan(text).runs
+    ]
+    assert seen == [
+        (64, "passive", None),
+        (64, "passive", None),
+        (32, "covert", None),
+        (32, "covert", "the paper stops at six parties"),
+    ]
+
+
+def test_a_backend_without_the_protocol_gives_an_unsupported_row(run_toy):
+    offered, absent = run_toy({"protocol": "toy-echo", "backend": ["toy", "rust"]})
+    assert offered.row["status"] == "ok"
+    assert absent.row["status"] == "unsupported"
+    assert absent.row["reason"] == "backend rust does not offer toy-echo"
+
+
+def test_run_ids_follow_the_content_of_files_and_inputs(plan, tmp_path):
+    text = (
+        HEAD + "  - {protocol: toy-echo, circuit: my c.txt, files: {0: in.txt}, inputs: {1: 0x1}}"
+    )
+    for name in ("my c.txt", "in.txt"):
+        (tmp_path / name).write_text("old")
+    seen = ids(plan(text)) + ids(plan(text.replace("0x1", "0x2")))
+    assert ids(plan(text)) == seen[:1]
+    for name in ("my c.txt", "in.txt"):
+        (tmp_path / name).write_text("new")
+        seen += ids(plan(text))
+    assert len(set(seen)) == 4
+    assert plan(text).runs[0].cell.public["circuit"] == "my c.txt"
+    (tmp_path / "in.txt").unlink()
+    with pytest.raises(WeirError, match=r"s\.yaml:4: .*there is no file"):
+        plan(text)
+
+
+def test_a_private_input_cannot_be_guessed_from_the_run_id(plan, tmp_path, monkeypatch):
+    private, public = (
+        f"{HEAD}  - {{protocol: toy-echo{keys}}}" for keys in (", inputs: {0: 1}", "")
+    )
+    here = ids(plan(private)), ids(plan(public))
+    monkeypatch.setenv("WEIR_CACHE", str(tmp_path / "another user"))
+    assert ids(plan(private)) != here[0]
+    assert ids(plan(public)) == here[1]
+
+
+def test_runs_of_one_topology_share_a_batch(plan):
+    text = HEAD + "  - {protocol: toy-triples, network: [lan1, wan], parties: [2, 3], bits: [8, 9]}"
+    batches = into_batches(plan(text).runs).values()
+    assert sorted((b.network.name, b.hosts, len(b.runs)) for b in batches) == [
+        ("lan1", 2, 2),
+        ("lan1", 3, 2),
+        ("wan", 2, 2),
+        ("wan", 3, 2),
+    ]
+
+
+def test_a_run_that_cannot_fit_is_refused_with_the_estimate(plan, tmp_path, monkeypatch):
+    with pytest.raises(WeirError, match=r"s\.yaml:4: .* 49,152\.0 GiB of disk"):
+        require_room(plan(CLEAN.replace("1048576", "2^40")).runs, tmp_path / "out", False)
+    monkeypatch.setattr("weir.planning.capacity.memory_bytes", lambda: 2**30)
+    with pytest.raises(WeirError, match=r"4\.0 GiB of memory, and this machine has 1\.0 GiB"):
+        require_room(plan(HEAD + "  - {protocol: toy-echo, parties: 64}").runs, tmp_path, False)
