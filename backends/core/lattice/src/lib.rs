@@ -16,6 +16,7 @@ mod modulus;
 mod native;
 mod poly;
 pub mod primes;
+pub mod proof;
 mod ring;
 pub mod sample;
 pub mod security;

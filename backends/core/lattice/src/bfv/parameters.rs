@@ -26,9 +26,7 @@ pub struct Parameters {
 impl Parameters {
     /// For replies whose noise, before flooding, is at most `noise_bound` in each coefficient.
     pub fn new(degree: usize, plain_primes: &[u64], noise_bound: Integer) -> Result<Self> {
-        // The flood is Δ/4 wide. One part in 128 pays for the chance that the bound fails.
-        let flood = (noise_bound.clone() * degree as u64 * 129u32) << (STATISTICAL_BITS - 7);
-        let scale = flood << C0_SPARE_BITS;
+        let scale = least_scale(degree, &noise_bound);
         let scale_primes = primes::exceeding(&scale, 2 * degree as u64, plain_primes)?;
         let parameters = Self {
             degree,
@@ -40,6 +38,24 @@ impl Parameters {
             bits if bits <= security::max_modulus_bits(degree) => Ok(parameters),
             bits => Err(Error::Insecure(bits)),
         }
+    }
+
+    /// A publication's primes, which need not be in the security table but must flood the noise.
+    pub fn published(
+        degree: usize,
+        plain_primes: &[u64],
+        scale_primes: &[u64],
+        noise_bound: Integer,
+    ) -> Result<Self> {
+        if primes::product(scale_primes) <= least_scale(degree, &noise_bound) {
+            return Err(Error::Basis(scale_primes.to_vec()));
+        }
+        Ok(Self {
+            degree,
+            plain_primes: plain_primes.to_vec(),
+            scale_primes: scale_primes.to_vec(),
+            noise_bound,
+        })
     }
 
     /// The smallest ring with a plaintext modulus above `plain_bound`, for replies that sum
@@ -101,4 +117,10 @@ impl Parameters {
         let rounding = TAIL * (self.degree as f64 / 12.0).sqrt();
         [C0_SPARE_BITS, ((4.0 * rounding) as u64).ilog2() + 1]
     }
+}
+
+/// The flood is Δ/4 wide. One part in 128 pays for the chance that the bound fails.
+fn least_scale(degree: usize, noise_bound: &Integer) -> Integer {
+    let flood = (noise_bound.clone() * degree as u64 * 129u32) << (STATISTICAL_BITS - 7);
+    flood << C0_SPARE_BITS
 }
