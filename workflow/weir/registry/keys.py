@@ -1,6 +1,7 @@
 """A protocol's keys: what each accepts, and how a scenario's value for it is read."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -19,6 +20,20 @@ class Declaration(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class Numbers(Declaration):
+    """Says that each of a key's files is one column of residues."""
+
+    rows: str  # the key that holds their number
+    modulus_by: str  # the key whose value selects the modulus
+    moduli: dict[int, int]
+
+    def modulus(self, values: Mapping[str, Value]) -> int:
+        selector = values.get(self.modulus_by)
+        if not isinstance(selector, int) or selector not in self.moduli:
+            raise ValueError(f"the backend declares no modulus for this '{self.modulus_by}'")
+        return self.moduli[selector]
+
+
 class Key(Declaration):
     type: Literal["integer", "choice", "boolean", "text", "path", "folder", "mapping", "files"]
     default: Value
@@ -26,6 +41,7 @@ class Key(Declaration):
     max: int | None = None
     choices: list[int | str] | None = None
     builtin: re.Pattern[str] | None = None
+    numbers: Numbers | None = None
     private: bool = False
     help: str = ""
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from weir.reading.document import Node, canonical
@@ -38,7 +39,34 @@ def make_offer(backend: Backend, name: str, given: Mapping[str, Node]) -> Offer:
             protocol = _with_cases(backend, name, applied)
             unsupported = unsupported or case.unsupported
             values, refusals = _read(protocol, given)
+    refusals = refusals or _check_numbers(protocol, values, given)
     return Offer(protocol, values, refusals, unsupported)
+
+
+def _check_numbers(
+    protocol: Protocol, values: dict[str, Value], given: Mapping[str, Node]
+) -> list[Refusal]:
+    """Reads users' files of numbers. A length that the scenario leaves out becomes theirs."""
+    for name, key in protocol.keys.items():
+        if key.numbers is None:
+            continue
+        rows = values[key.numbers.rows] if key.numbers.rows in given else None
+        try:
+            for path in key.files(values[name]):
+                modulus = key.numbers.modulus(values)
+                rows = values[key.numbers.rows] = _length(
+                    path, path.stat().st_mtime_ns, modulus, rows
+                )
+        except ValueError as problem:
+            return [Refusal(name, str(problem))]
+    return []
+
+
+@lru_cache(maxsize=1024)
+def _length(path: Path, _version: int, modulus: int, rows: int | None) -> int:
+    from weir.inputs import count_rows  # NumPy is slow to import
+
+    return count_rows(path, modulus, rows)
 
 
 def _read(protocol: Protocol, given: Mapping[str, Node]) -> tuple[dict[str, Value], list[Refusal]]:

@@ -9,9 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from weir.inputs import stage_column
 from weir.janitor import Janitor
+from weir.planning.cell import Cell
 from weir.planning.plan import Run
 from weir.planning.scenario import Scenario
+from weir.registry.keys import Value
 from weir.registry.manifest import CONTRACT
 from weir.runner.party import Party
 from weir.runner.tls import make_identity
@@ -33,13 +36,19 @@ def share_folder(folder: Path, party: int) -> Path:
 def launch(run: Run, scenario: Scenario, bed: Testbed, janitor: Janitor, folder: Path) -> Attempt:
     """Runs the parties in the private `folder`. None of them outlives the call."""
     parties: list[Party] = []
+    try:
+        keys = [_staged_keys(run.cell, party, folder) for party in range(run.cell.processes)]
+    except (ValueError, OSError) as problem:
+        return Attempt(parties, f"the inputs could not be staged: {problem}", None)
     sent_before = bed.wire_bytes()
     with ExitStack() as processes:
         for index, job in enumerate(_jobs(run, scenario, bed, folder)):
             command = run.builds[index % len(run.builds)].party_command()
             try:
                 process = processes.enter_context(
-                    _start(janitor, [*bed.prefix(index), *command], job, folder)
+                    _start(
+                        janitor, [*bed.prefix(index), *command], job | {"keys": keys[index]}, folder
+                    )
                 )
             except OSError as problem:
                 return Attempt(parties, f"party {index} could not start: {problem}", None)
@@ -48,6 +57,19 @@ def launch(run: Run, scenario: Scenario, bed: Testbed, janitor: Janitor, folder:
     sent_after = bed.wire_bytes()
     sent = None if sent_before is None or sent_after is None else sent_after - sent_before
     return Attempt(parties, failure, sent)
+
+
+def _staged_keys(cell: Cell, party: int, folder: Path) -> dict[str, Value]:
+    """The party's keys, with a clean private copy in place of each of its files of numbers."""
+    keys = cell.keys_for(party)
+    for name, key in cell.declared.keys.items():
+        files = keys[name]
+        if key.numbers and isinstance(files, dict) and str(party) in files:
+            staged = folder / f"{name}-{party}.npy"
+            modulus, rows = key.numbers.modulus(cell.values), cell.integer(key.numbers.rows)
+            stage_column(Path(files[str(party)]), modulus, rows, staged)
+            keys[name] = {str(party): str(staged)}
+    return keys
 
 
 def _jobs(run: Run, scenario: Scenario, bed: Testbed, folder: Path) -> Iterator[dict[str, Any]]:
@@ -67,7 +89,6 @@ def _jobs(run: Run, scenario: Scenario, bed: Testbed, folder: Path) -> Iterator[
             "contract": CONTRACT,
             "party": party,
             "protocol": cell.protocol,
-            "keys": cell.keys_for(party),
             "listen": addresses[party],
             "peers": peers,
             "channel": cell.site.channel,

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weir.verifier.claim import Rejected
-from weir.verifier.rings import MAX_BITS, Residues, Words, ring_of, word_count, words_of
+from weir.verifier.rings import MAX_BITS, Residues, Words, ring_of, rows_below, word_count
 
 # Small enough that the limbs of a product stay in the processor's cache.
 CHUNK_ROWS = 8192
@@ -51,7 +51,6 @@ class Column:
             raise Rejected(f"the modulus of {name} has more than {MAX_BITS} bits")
         self._path = folder / f"{name}.npy"
         self._words = word_count(modulus)
-        self._largest = words_of([modulus - 1], self._words)[0]
         self._offset = self._check_header()
 
     def _check_header(self) -> int:
@@ -77,14 +76,9 @@ class Column:
             raise Rejected(f"{self.label} shrank while it was read")
         words = flat.reshape(len(rows), self._words)
         if self.modulus != 1 << 64 * self._words:
-            require_rows(self._in_range(words), rows, f"{self.label} is not below the modulus")
+            in_range = rows_below(words, self.modulus)
+            require_rows(in_range, rows, f"{self.label} is not below the modulus")
         return words
-
-    def _in_range(self, words: Words) -> NDArray[np.bool_]:
-        within: NDArray[np.bool_] = words[:, 0] <= self._largest[0]
-        for word, limit in zip(words.T[1:], self._largest[1:], strict=True):
-            within = (word < limit) | ((word == limit) & within)
-        return within
 
 
 class Shared:

@@ -38,6 +38,15 @@ def integers_of(words: Words) -> list[int]:
     return [int.from_bytes(row.tobytes(), "little") for row in words]
 
 
+def rows_below(words: Words, modulus: int) -> NDArray[np.bool_]:
+    """Which rows hold a residue."""
+    largest = words_of([modulus - 1], word_count(modulus))[0]
+    within: NDArray[np.bool_] = words[:, 0] <= largest[0]
+    for word, limit in zip(words.T[1:], largest[1:], strict=True):
+        within = (word < limit) | ((word == limit) & within)
+    return within
+
+
 def low_bits(words: Words, modulus: int) -> Words:
     """Reduces modulo a power of two."""
     count = word_count(modulus)
