@@ -1,6 +1,7 @@
 //! The table from a protocol's name to its family's entry point.
 
 use weir_factoring::Cipher;
+use weir_ole::Variant;
 use weir_party::{Error, Keys, Outcome, Party, Preset, Result};
 use weir_triples::{TripleKeys, rlwe};
 
@@ -15,6 +16,19 @@ pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Res
         "triple-rlwe" => triple_rlwe(party, &keys.parse()?, engines),
         "triple-ot" => weir_triples::ot::run(party, &keys.parse()?, engines.ot.get()),
         "spdz2k" => weir_spdz2k::run(party, &keys.parse()?, engines.checked_ot.get()),
+        "ole-pk" => weir_ole::run_one_round(
+            party,
+            Variant::PublicKey,
+            &keys.parse()?,
+            engines.ring.get(),
+        ),
+        "ole-sk" => weir_ole::run_one_round(
+            party,
+            Variant::SecretKey,
+            &keys.parse()?,
+            engines.ring.get(),
+        ),
+        "ole-ahe" => weir_ole::run_ahe(party, &keys.parse()?, engines.ring.get()),
         _ => Err(Error::Unsupported(format!("no protocol `{protocol}`"))),
     }
 }

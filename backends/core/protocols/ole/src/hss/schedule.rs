@@ -1,0 +1,154 @@
+//! The order of the steps: a stream in a passive run, and a proof at a time in an active one.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use parking_lot::Mutex;
+use weir_lattice::proof::Witness;
+use weir_party::pipeline::{lag, split, steps};
+use weir_party::{Party, Preset, Result};
+
+use super::tower::{Rounding, Tower};
+use super::{Batch, Kept, OneRound, Role, Worker};
+use crate::columns::{Columns, Cursor};
+
+#[derive(Clone, Copy)]
+enum Stage {
+    Send,
+    Receive,
+}
+
+struct Schedule<'a> {
+    tower: &'a Tower,
+    protocol: &'a dyn OneRound,
+    columns: &'a Columns<'a>,
+}
+
+/// A batch whose two messages have crossed.
+struct Crossed {
+    batch: Batch,
+    kept: Kept,
+    witness: Witness,
+    message: Vec<u8>,
+}
+
+pub fn run(party: &Party, tower: &Tower, protocol: &dyn OneRound, columns: &Columns) -> Result<()> {
+    let schedule = Schedule {
+        tower,
+        protocol,
+        columns,
+    };
+    let batches = columns.batches();
+    let Some(proofs) = &tower.parameters.proofs else {
+        return schedule.passive(party, 0..batches);
+    };
+    (0..batches)
+        .step_by(proofs.batches as usize)
+        .try_for_each(|first| schedule.active(party, first..batches.min(first + proofs.batches)))
+}
+
+impl Schedule<'_> {
+    fn passive(&self, party: &Party, batches: Range<u64>) -> Result<()> {
+        let rounding = Rounding::agree(party, self.tower)?;
+        let finish = |mut crossed: Crossed, worker: &mut Worker, cursor: &mut Cursor| {
+            let Crossed {
+                batch,
+                kept,
+                message,
+                ..
+            } = &mut crossed;
+            (self.protocol).finish(*batch, message, kept, &rounding, worker)?;
+            cursor.output(batch.number, &kept.input)
+        };
+        self.cross(party, batches, &finish).map(drop)
+    }
+
+    /// No share is computed, let alone stored, before the peer's messages are proved.
+    fn active(&self, party: &Party, batches: Range<u64>) -> Result<()> {
+        let (mut own, mut witnesses, mut messages) = (vec![], vec![], vec![]);
+        for crossed in self.cross(party, batches.clone(), &|crossed, _, _| Ok(crossed))? {
+            own.push(Mutex::new((crossed.batch, crossed.kept)));
+            witnesses.push(crossed.witness);
+            messages.push(crossed.message);
+        }
+        (self.protocol).prove(party, batches.start, &witnesses, &messages)?;
+        let rounding = Rounding::agree(party, self.tower)?;
+        let finished = party.spawn(party.threads(), |thread, party| {
+            let (mut worker, mut cursor) = (self.tower.worker(), self.columns.cursor());
+            for index in split(own.len() as u64, party.threads(), thread) {
+                let (batch, kept) = &mut *own[index as usize].lock();
+                let message = &messages[index as usize];
+                (self.protocol).finish(*batch, message, kept, &rounding, &mut worker)?;
+                cursor.output(batch.number, &kept.input)?;
+            }
+            Ok(())
+        });
+        finished.map(drop)
+    }
+
+    /// Exchanges the messages of `batches` on all threads. Returns what `then` makes of each.
+    fn cross<T: Send>(
+        &self,
+        party: &Party,
+        batches: Range<u64>,
+        then: &(impl Fn(Crossed, &mut Worker, &mut Cursor) -> Result<T> + Sync),
+    ) -> Result<Vec<T>> {
+        let count = batches.end - batches.start;
+        let (peer, threads) = (1 - party.id(), party.threads().min(count as usize));
+        let lag = lag(self.protocol.message_bytes(Role::Bob), threads);
+        let parts = party.spawn(threads, |thread, party| {
+            let (mut worker, mut cursor) = (self.tower.worker(), self.columns.cursor());
+            let (mut waiting, mut results) = (VecDeque::new(), Vec::new());
+            let own = split(count, threads, thread);
+            for (stage, index) in steps([Stage::Send, Stage::Receive], own.end - own.start, lag) {
+                let batch = self.batch(party, batches.start + own.start + index);
+                if let Stage::Send = stage {
+                    waiting.push_back(self.send(party, batch, &mut worker, &mut cursor)?);
+                } else if let Some((kept, witness)) = waiting.pop_front() {
+                    let bytes = self.protocol.message_bytes(batch.role.other());
+                    let message = party.receive(peer, bytes)?;
+                    let crossed = Crossed {
+                        batch,
+                        kept,
+                        witness,
+                        message,
+                    };
+                    results.push(then(crossed, &mut worker, &mut cursor)?);
+                }
+            }
+            Ok(results)
+        })?;
+        Ok(parts.into_iter().flatten().collect())
+    }
+
+    fn send(
+        &self,
+        party: &Party,
+        batch: Batch,
+        worker: &mut Worker,
+        cursor: &mut Cursor,
+    ) -> Result<(Kept, Witness)> {
+        let mut kept = Kept {
+            input: self.tower.plain_ring(batch.role).zero(),
+            ciphertext: Vec::new(),
+        };
+        cursor.input(batch.number, &mut kept.input)?;
+        let digits = match batch.role {
+            Role::Alice => Witness::new(),
+            Role::Bob => (self.tower).lift_input(&mut kept.input, &mut worker.coefficients),
+        };
+        let message = self.protocol.encrypt(batch, &mut kept, worker);
+        party.send(1 - party.id(), &message)?;
+        let mut witness = worker.sampler.take_witness();
+        witness.extend(digits);
+        Ok((kept, witness))
+    }
+
+    /// Bob works and sends more, so the parties take turns where no proof fixes their roles.
+    fn batch(&self, party: &Party, number: u64) -> Batch {
+        let take_turns = !self.tower.is_active() && self.tower.parameters.preset == Preset::Default;
+        let turn = if take_turns { number as usize } else { 0 };
+        let role = Role::of(party.id() + turn);
+        Batch { number, role }
+    }
+}
