@@ -50,7 +50,8 @@ def _check_numbers(
     for name, key in protocol.keys.items():
         if key.numbers is None:
             continue
-        rows = values[key.numbers.rows] if key.numbers.rows in given else None
+        asked = values.get(key.numbers.rows)
+        rows = asked if key.numbers.rows in given and isinstance(asked, int) else None
         try:
             for path in key.files(values[name]):
                 modulus = key.numbers.modulus(values)
