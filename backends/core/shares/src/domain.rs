@@ -1,4 +1,4 @@
-//! Where shares and MACs live: Z_{2^(k+s)} here, or a prime field in the crate that needs one.
+//! Where shares and MACs live: Z_{2^(k+s)}, or a [`PrimeField`](crate::PrimeField).
 
 use weir_party::{Error, Prg, Result};
 

@@ -4,10 +4,12 @@
 
 mod columns;
 mod domain;
+mod field;
 mod mac_check;
 mod wide;
 
 pub use columns::{MaskColumns, ShareColumns, TripleColumns, write_key};
 pub use domain::{Domain, PowerOfTwo, Share, power_of_two_decimal, ring_statistical_bits};
+pub use field::PrimeField;
 pub use mac_check::{MacCheck, open, receive_opening, receive_sum, send_opening, single_check};
 pub use wide::Wide;

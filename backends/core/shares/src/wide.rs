@@ -70,6 +70,41 @@ impl<const N: usize> Wide<N> {
         out.truncate(start + values.len() * length);
     }
 
+    /// The sum, and its carry.
+    #[inline(always)]
+    pub fn overflowing_add(mut self, other: Self) -> (Self, bool) {
+        let mut carry = false;
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            (*word, carry) = word.carrying_add(other, carry);
+        }
+        (self, carry)
+    }
+
+    /// The difference, and its borrow.
+    #[inline(always)]
+    pub fn overflowing_sub(mut self, other: Self) -> (Self, bool) {
+        let mut borrow = false;
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            (*word, borrow) = word.borrowing_sub(other, borrow);
+        }
+        (self, borrow)
+    }
+
+    /// The low and high halves of the whole product.
+    #[inline(always)]
+    pub fn widening_mul(self, other: Self) -> (Self, Self) {
+        let mut halves = [[0; N]; 2];
+        let product = halves.as_flattened_mut();
+        for (shift, factor) in other.0.into_iter().enumerate() {
+            let mut carry = 0;
+            for (sum, word) in product[shift..].iter_mut().zip(self.0) {
+                (*sum, carry) = word.carrying_mul_add(factor, *sum, carry);
+            }
+            product[shift + N] = carry;
+        }
+        (Self(halves[0]), Self(halves[1]))
+    }
+
     /// The value if `bit` is 1, and zero if it is 0.
     #[inline(always)]
     pub fn times_bit(self, bit: u64) -> Self {
@@ -90,16 +125,21 @@ impl<const N: usize> From<u64> for Wide<N> {
     }
 }
 
+impl<const N: usize> From<Wide<N>> for u128 {
+    /// The low 128 bits.
+    #[inline(always)]
+    fn from(value: Wide<N>) -> Self {
+        let Wide([low, high]) = value.resize();
+        join(low, high)
+    }
+}
+
 impl<const N: usize> Add for Wide<N> {
     type Output = Self;
 
     #[inline(always)]
-    fn add(mut self, other: Self) -> Self {
-        let mut carry = false;
-        for (word, other) in self.0.iter_mut().zip(other.0) {
-            (*word, carry) = word.carrying_add(other, carry);
-        }
-        self
+    fn add(self, other: Self) -> Self {
+        self.overflowing_add(other).0
     }
 }
 
@@ -107,12 +147,8 @@ impl<const N: usize> Sub for Wide<N> {
     type Output = Self;
 
     #[inline(always)]
-    fn sub(mut self, other: Self) -> Self {
-        let mut borrow = false;
-        for (word, other) in self.0.iter_mut().zip(other.0) {
-            (*word, borrow) = word.borrowing_sub(other, borrow);
-        }
-        self
+    fn sub(self, other: Self) -> Self {
+        self.overflowing_sub(other).0
     }
 }
 

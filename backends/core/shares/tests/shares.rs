@@ -1,7 +1,7 @@
 //! Arithmetic against GMP, and the MAC check against false openings.
 
 use rug::Integer;
-use rug::integer::Order;
+use rug::integer::{IsPrime, Order};
 use weir_party::{Party, Prg, Result};
 use weir_shares::*;
 use weir_testkit::Network;
@@ -135,4 +135,44 @@ fn a_wrong_mac_fails_the_single_check() {
         run[0].as_ref().unwrap_err().to_string(),
         "the MAC check failed"
     );
+}
+
+fn assert_field_matches_gmp<const N: usize>(bits: usize) {
+    let field = PrimeField::<N>::new(bits).expect("a listed width");
+    let prime = field.prime();
+    assert_ne!(Integer::from(prime).is_probably_prime(30), IsPrime::No);
+    assert_eq!((prime.ilog2() + 1, prime % (1 << 20)), (bits as u32, 1));
+    let mut values = field.challenges(&mut Prg::from_seed(&[3; 32]), 60);
+    let near_powers = (0..bits)
+        .step_by(8)
+        .flat_map(|bit| [1 << bit, (1 << bit) - 1]);
+    let edges = near_powers.flat_map(|edge| [edge, prime - edge]);
+    values.extend(edges.map(|edge| field.element(edge)));
+    let exact = |value: Wide<N>| Integer::from(u128::from(value));
+    for &left in &values {
+        for &right in &values {
+            let (x, y) = (exact(left), exact(right));
+            assert_eq!(exact(field.add(left, right)), (x.clone() + &y) % prime);
+            assert_eq!(
+                exact(field.sub(left, right)),
+                (x.clone() + prime - &y) % prime
+            );
+            assert_eq!(exact(field.mul(left, right)), x * y % prime);
+        }
+        let one = Wide::from(u64::from(left != Wide::ZERO));
+        assert_eq!(field.mul(left, field.invert(left)), one);
+    }
+    let mut decoded = vec![Wide::ZERO; values.len()];
+    let message = field.encode(values.iter().copied());
+    assert!(field.add_message(1, &message, &mut decoded).is_ok());
+    assert_eq!(decoded, values);
+    assert_eq!(field.read_bytes(&prime.to_le_bytes()), None);
+}
+
+#[test]
+fn prime_fields_match_gmp() {
+    assert_field_matches_gmp::<1>(32);
+    assert_field_matches_gmp::<1>(64);
+    assert_field_matches_gmp::<2>(128);
+    assert!(PrimeField::<1>::new(128).is_err() && PrimeField::<1>::new(48).is_err());
 }
