@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use weir_party::{Error, Party, Prg, Result};
+use zeroize::Zeroizing;
 
 use crate::consistency::{Challenge, PROOF_BYTES};
-use crate::kernels::{Aligned, BAND, Column, TILE, Tile, transpose};
+use crate::kernels::{Aligned, BAND, Band, Column, ColumnBytes, TILE, Tile};
 use crate::pads::PadHash;
 use crate::session::PairKeys;
-use crate::vole::{self, ColumnBytes};
+use crate::vole::{self, Masks};
 use crate::{OtLink, ROW, Row, Variant};
 
 /// Tiles under one consistency check. They wait for it in the second-level cache.
@@ -21,7 +22,10 @@ pub struct Extension {
     chosen: u128,
     /// The same as sender.
     offered: u128,
-    masks: Prg,
+    delta: Zeroizing<Masks>,
+    prg: Prg,
+    band: Box<Band>,
+    choices: Vec<Aligned<[Column; 1]>>,
     tiles: Vec<Aligned<Tile>>,
     message: Vec<u8>,
 }
@@ -60,10 +64,13 @@ impl Extension {
         let start = u128::from(number) << 64;
         let tiles = keys.variant.tiles(keys.variant.chunk_rows());
         Self {
+            delta: vole::masks_of(*keys.delta),
             keys,
             chosen: start,
             offered: start,
-            masks: Prg::from_os(),
+            prg: Prg::from_os(),
+            band: Box::new(Band::EMPTY),
+            choices: vec![Aligned([[0; TILE]]); tiles],
             tiles: vec![Aligned([[0; TILE]; 128]); tiles],
             message: Vec::new(),
         }
@@ -104,17 +111,18 @@ impl Extension {
         for (number, (choices, part)) in choices.chunks(variant.chunk_rows()).zip(parts).enumerate()
         {
             let tiles = &mut self.tiles[..variant.tiles(choices.len())];
-            let mut columns = [Aligned([[0; TILE]]); CHECKED_TILES];
+            let columns = &mut self.choices[..tiles.len()];
+            columns.fill(Aligned([[0; TILE]]));
             for (column, choices) in columns.iter_mut().zip(choices.chunks(TILE)) {
                 column.0[0][..choices.len()].copy_from_slice(choices);
             }
             if variant.active {
-                columns[tiles.len() - 1].0[0][TILE - 1] = self.masks.random();
+                columns[tiles.len() - 1].0[0][TILE - 1] = self.prg.random();
             }
             let first = self.chosen;
             let (corrections, proof) = part.split_at_mut(tiles.len() * variant.tile_bytes());
             let pieces = corrections.chunks_mut(variant.tile_bytes());
-            for ((tile, column), piece) in tiles.iter_mut().zip(&columns).zip(pieces) {
+            for ((tile, column), piece) in tiles.iter_mut().zip(&*columns).zip(pieces) {
                 let (leaves, bits) = (&receiving.leaves, variant.field_bits);
                 let piece: &mut [ColumnBytes] = piece.as_chunks_mut().0;
                 vole::receive(leaves, bits, self.chosen, &column.0[0], &mut tile.0, piece);
@@ -122,9 +130,10 @@ impl Extension {
             }
             if variant.active {
                 let challenge = Challenge::new(&receiving.name, first, tiles.len(), corrections);
-                proof.copy_from_slice(&challenge.prove(&columns[..tiles.len()], tiles));
+                proof.copy_from_slice(&challenge.prove(columns, tiles));
             }
             emit(
+                &mut self.band,
                 tiles,
                 choices.len(),
                 number * variant.chunk_rows(),
@@ -140,7 +149,6 @@ impl Extension {
             variant,
             peer,
             sending,
-            delta,
             ..
         } = &*self.keys;
         let message = party.receive(*peer, variant.message_bytes(rows))?;
@@ -158,7 +166,7 @@ impl Extension {
                     leaves,
                     bits,
                     self.offered,
-                    **delta,
+                    &self.delta,
                     &mut tile.0,
                     piece.as_chunks().0,
                 );
@@ -166,14 +174,14 @@ impl Extension {
             }
             if variant.active {
                 let challenge = Challenge::new(&sending.name, first, tiles.len(), corrections);
-                if !challenge.verify(**delta, tiles, proof) {
+                if !challenge.verify(&self.delta, tiles, proof) {
                     return Err(Error::peer(
                         *peer,
                         "failed the OT extension's consistency check",
                     ));
                 }
             }
-            emit(tiles, rows, done, first, sink);
+            emit(&mut self.band, tiles, rows, done, first, sink);
         }
         Ok(())
     }
@@ -183,13 +191,19 @@ impl Extension {
 type RowSink<'a> = &'a mut dyn FnMut(usize, u128, &Row);
 
 /// Transposes the first `rows` rows of a chunk.
-fn emit(tiles: &[Aligned<Tile>], rows: usize, index: usize, counter: u128, sink: RowSink) {
-    let mut band = Aligned([[0; ROW]; BAND]);
+fn emit(
+    band: &mut Band,
+    tiles: &[Aligned<Tile>],
+    rows: usize,
+    index: usize,
+    counter: u128,
+    sink: RowSink,
+) {
     for row in 0..rows {
         if row % BAND == 0 {
-            transpose(&tiles[row / TILE].0, row % TILE, &mut band);
+            band.transpose(&tiles[row / TILE].0, row % TILE);
         }
-        sink(index + row, counter + row as u128, &band.0[row % BAND]);
+        sink(index + row, counter + row as u128, &band.rows[row % BAND]);
     }
 }
 

@@ -1,4 +1,4 @@
-//! All-but-one OT from punctured trees of seeds (Roy, Crypto 2022, section 6).
+//! All-but-one OT from punctured trees of seeds (Roy, Crypto 2022).
 //!
 //! Each group of k base OTs gives one tree of 2^k leaves. The extension's receiver knows them all.
 //! Its sender lacks the leaf that k bits of its offset Δ name, and keeps leaf x at index x ⊕ Δ, so

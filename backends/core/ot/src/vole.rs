@@ -1,14 +1,18 @@
-//! SoftSpoken's subspace VOLE for the repetition code (Roy, Crypto 2022, sections 3 and 4).
+//! SoftSpoken's subspace VOLE for the repetition code (Roy, Crypto 2022).
 //!
 //! For choice bits u, the receiver gets 128 columns v_c and the sender w_c = v_c ⊕ Δ_c·u. Each
 //! tree gives k columns for a random u of its own, which the receiver corrects to the chosen one.
 
-use weir_party::cpu::vectorized;
+use zeroize::Zeroizing;
 
-use crate::kernels::{Aligned, Cipher, Column, Tile, sum_leaves};
+use crate::kernels::{Aligned, Cipher, Column, ColumnBytes, Correction, Tile, sum_leaves};
 
-/// A correction as it lies in a message.
-pub(crate) type ColumnBytes = [u8; size_of::<Column>()];
+/// Each bit of Δ, in every position of a block.
+pub(crate) type Masks = [u128; 128];
+
+pub(crate) fn masks_of(delta: u128) -> Zeroizing<Masks> {
+    Zeroizing::new(std::array::from_fn(|bit| (delta >> bit & 1).wrapping_neg()))
+}
 
 fn counters(first: u128) -> Aligned<Column> {
     Aligned(std::array::from_fn(|row| first + row as u128))
@@ -23,16 +27,16 @@ pub(crate) fn receive(
     tile: &mut Tile,
     corrections: &mut [ColumnBytes],
 ) {
-    let (counters, mut total) = (counters(counter), Aligned(Column::default()));
-    let choices: &ColumnBytes = bytemuck::cast_ref(choices);
+    let counters = counters(counter);
     let trees = leaves
         .chunks(1 << field_bits)
         .zip(tile.chunks_mut(field_bits));
-    for ((leaves, columns), correction) in trees.zip(corrections) {
-        sum_leaves(leaves, &counters.0, columns, Some(&mut total.0));
-        vectorized(
-            #[inline(always)]
-            || *correction = add_masked(bytemuck::cast_ref(&total.0), choices, !0),
+    for ((leaves, columns), message) in trees.zip(corrections) {
+        sum_leaves(
+            leaves,
+            &counters.0,
+            columns,
+            Correction::Make { choices, message },
         );
     }
 }
@@ -42,39 +46,22 @@ pub(crate) fn send(
     leaves: &[Cipher],
     field_bits: usize,
     counter: u128,
-    delta: u128,
+    delta: &Masks,
     tile: &mut Tile,
     corrections: &[ColumnBytes],
 ) {
-    let (counters, mut delta) = (counters(counter), delta);
+    let counters = counters(counter);
     let trees = leaves
         .chunks(1 << field_bits)
         .zip(tile.chunks_mut(field_bits));
-    for ((leaves, columns), correction) in trees.zip(corrections) {
-        sum_leaves(leaves, &counters.0, columns, None);
-        vectorized(
-            #[inline(always)]
-            || {
-                for column in bytemuck::cast_slice_mut::<_, ColumnBytes>(columns) {
-                    *column = add_masked(column, correction, mask_of(delta) as u8);
-                    delta >>= 1;
-                }
-            },
+    for ((leaves, columns), (message, masks)) in
+        trees.zip(corrections.iter().zip(delta.chunks(field_bits)))
+    {
+        sum_leaves(
+            leaves,
+            &counters.0,
+            columns,
+            Correction::Apply { masks, message },
         );
     }
-}
-
-/// The lowest bit, in every position. The barrier keeps the compiler from branching on it.
-#[inline(always)]
-pub(crate) fn mask_of(bits: u128) -> u128 {
-    i128::from(std::hint::black_box(-(bits as i8 & 1))) as u128
-}
-
-#[inline(always)]
-fn add_masked(left: &ColumnBytes, right: &ColumnBytes, mask: u8) -> ColumnBytes {
-    let mut sum = *left;
-    for (sum, right) in sum.iter_mut().zip(right) {
-        *sum ^= right & mask;
-    }
-    sum
 }

@@ -6,27 +6,44 @@ use super::{Cipher, Column, Kernel, TILE, Vector, run};
 /// Registers of each of two leaves that are in flight.
 const WAYS: usize = 4;
 
+/// A column as it lies in a message.
+pub(crate) type ColumnBytes = [u8; size_of::<Column>()];
+
+/// What a party does with one tree's correction.
+pub(crate) enum Correction<'a> {
+    /// Writes the sum of all leaves and `choices`.
+    Make {
+        choices: &'a Column,
+        message: &'a mut ColumnBytes,
+    },
+    /// Adds `message` to the columns whose mask is all ones. Leaf 0 is unused.
+    Apply {
+        masks: &'a [u128],
+        message: &'a ColumnBytes,
+    },
+}
+
 /// Encrypts `counters` under each of 2^k leaves. `columns[b]` becomes the sum over the leaves
-/// whose index has bit `b` set, and `total` the sum over all. Without `total`, leaf 0 is unused.
+/// whose index has bit `b` set.
 pub(crate) fn sum_leaves(
     leaves: &[Cipher],
     counters: &Column,
     columns: &mut [Column],
-    total: Option<&mut Column>,
+    correction: Correction,
 ) {
     run(SumLeaves {
         leaves,
         counters,
         columns,
-        total,
+        correction,
     });
 }
 
-pub(super) struct SumLeaves<'a> {
+pub(super) struct SumLeaves<'a, 'b> {
     pub leaves: &'a [Cipher],
     pub counters: &'a Column,
     pub columns: &'a mut [Column],
-    pub total: Option<&'a mut Column>,
+    pub correction: Correction<'b>,
 }
 
 #[inline(always)]
@@ -53,7 +70,7 @@ fn add<V: Vector>(mut left: [V; WAYS], right: [V; WAYS]) -> [V; WAYS] {
     left
 }
 
-impl Kernel for SumLeaves<'_> {
+impl Kernel for SumLeaves<'_, '_> {
     type Output = ();
 
     #[inline(always)]
@@ -62,7 +79,8 @@ impl Kernel for SumLeaves<'_> {
         for step in 0..TILE / (WAYS * V::BLOCKS) {
             let at = step * WAYS * V::BLOCKS;
             let counters = load::<V>(&self.counters[at..]);
-            let (mut total, mut odd_leaves) = if self.total.is_some() {
+            let (mut total, mut odd_leaves) = if matches!(self.correction, Correction::Make { .. })
+            {
                 let [even, odd] = encrypt([&pairs[0][0], &pairs[0][1]], [counters; 2]);
                 (add(even, odd), odd)
             } else {
@@ -82,12 +100,24 @@ impl Kernel for SumLeaves<'_> {
                 odd_leaves = add(odd_leaves, odd);
                 total = add(total, add(even, odd));
             }
-            for column in &mut self.columns[1..] {
-                store(add(load(&column[at..]), total), &mut column[at..]);
+            for (bit, column) in self.columns.iter_mut().enumerate() {
+                let mut sum = if bit == 0 {
+                    odd_leaves
+                } else {
+                    add(load(&column[at..]), total)
+                };
+                if let Correction::Apply { masks, message } = &self.correction {
+                    for (way, sum) in sum.iter_mut().enumerate() {
+                        let correction = V::read(&message[16 * (at + way * V::BLOCKS)..]);
+                        *sum = sum.xor(correction.and(V::splat(&masks[bit])));
+                    }
+                }
+                store(sum, &mut column[at..]);
             }
-            store(odd_leaves, &mut self.columns[0][at..]);
-            if let Some(column) = &mut self.total {
-                store(total, &mut column[at..]);
+            if let Correction::Make { choices, message } = &mut self.correction {
+                for (way, correction) in add(total, load(&choices[at..])).into_iter().enumerate() {
+                    correction.write(&mut message[16 * (at + way * V::BLOCKS)..]);
+                }
             }
         }
     }

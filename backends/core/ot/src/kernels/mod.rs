@@ -14,8 +14,8 @@ use std::sync::LazyLock;
 
 pub(crate) use cipher::Cipher;
 pub(crate) use field::inner_products;
-pub(crate) use leaves::sum_leaves;
-pub(crate) use transpose::{BAND, transpose};
+pub(crate) use leaves::{ColumnBytes, Correction, sum_leaves};
+pub(crate) use transpose::{BAND, Band};
 use vector::Vector;
 use weir_party::cpu::{self, Level};
 

@@ -7,7 +7,7 @@ use super::field::InnerProducts;
 use super::leaves::SumLeaves;
 use super::transpose::Transpose;
 use super::*;
-use crate::{ROW, Row};
+use crate::ROW;
 
 fn aes(key: u128, block: u128) -> u128 {
     let mut block = block.to_le_bytes().into();
@@ -76,22 +76,47 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
                     .fold(0, |sum, i| sum ^ aes(keys[i], counter))
             })
         };
-        let expected: Vec<Column> = (0..bits).map(|bit| sum(1 << bit)).collect();
-        let mut total = [1; TILE];
-        for total in [None, Some(&mut total)] {
-            let mut columns = vec![[1; TILE]; bits];
-            run_on(
-                path,
-                SumLeaves {
-                    leaves,
-                    counters,
-                    columns: &mut columns,
-                    total,
-                },
-            );
-            assert_eq!(columns, expected, "{path:?}");
-        }
-        assert_eq!(total, sum(0), "{path:?}");
+        let plus = |left: Column, right: &Column| std::array::from_fn(|row| left[row] ^ right[row]);
+        let (choices, mut message, mut columns) = (&noise(9), [0; 256], vec![[1; TILE]; bits]);
+        let correction = Correction::Make {
+            choices,
+            message: &mut message,
+        };
+        run_on(
+            path,
+            SumLeaves {
+                leaves,
+                counters,
+                columns: &mut columns,
+                correction,
+            },
+        );
+        let sent: Column = bytemuck::cast(message);
+        assert_eq!(sent, plus(sum(0), choices), "{path:?}");
+        assert!(
+            (0..bits).all(|bit| columns[bit] == sum(1 << bit)),
+            "{path:?}"
+        );
+
+        let masks = &[!0, 0, !0, !0, 0, 0, !0, 0][..bits];
+        let correction = Correction::Apply {
+            masks,
+            message: &message,
+        };
+        run_on(
+            path,
+            SumLeaves {
+                leaves,
+                counters,
+                columns: &mut columns,
+                correction,
+            },
+        );
+        let corrected = |bit: usize| plus(sum(1 << bit), &sent.map(|block| block & masks[bit]));
+        assert!(
+            (0..bits).all(|bit| columns[bit] == corrected(bit)),
+            "{path:?}"
+        );
     }
 }
 
@@ -99,16 +124,16 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
 fn transposition_moves_every_bit() {
     let tile: &Tile = &std::array::from_fn(noise);
     for path in paths() {
-        let mut rows: [Row; BAND] = [[0; ROW]; BAND];
+        let mut band = Band::EMPTY;
         run_on(
             path,
             Transpose {
                 tile,
                 first: 8,
-                rows: &mut rows,
+                band: &mut band,
             },
         );
-        for (r, row) in rows.iter().enumerate() {
+        for (r, row) in band.rows.iter().enumerate() {
             let line = |j: usize| (0..128).fold(0, |line, c| line | (tile[c][8 + r] >> j & 1) << c);
             assert_eq!(*row, std::array::from_fn(line), "{path:?}");
         }

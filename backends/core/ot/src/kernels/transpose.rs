@@ -1,24 +1,38 @@
 //! Transposition of 128 × 128 bit matrices, one in each block of a register.
 
-use super::{Aligned, Kernel, Tile, Vector, run};
+use super::{Kernel, Tile, Vector, run};
 use crate::{ROW, Row};
 
 /// Rows that are transposed together.
 pub(crate) const BAND: usize = 4;
 
-/// Bit `c` of `rows[r][j]` becomes bit `j` of `tile[c][first + r]`.
-pub(crate) fn transpose(tile: &Tile, first: usize, rows: &mut Aligned<[Row; BAND]>) {
-    run(Transpose {
-        tile,
-        first,
-        rows: &mut rows.0,
-    });
+/// Transposed rows, and room for the half-way result.
+#[repr(C, align(64))]
+pub(crate) struct Band {
+    pub rows: [Row; BAND],
+    lines: [[[u128; BAND]; 16]; 8],
+}
+
+impl Band {
+    pub(crate) const EMPTY: Self = Self {
+        rows: [[0; ROW]; BAND],
+        lines: [[[0; BAND]; 16]; 8],
+    };
+
+    /// Bit `c` of `rows[r][j]` becomes bit `j` of `tile[c][first + r]`.
+    pub(crate) fn transpose(&mut self, tile: &Tile, first: usize) {
+        run(Transpose {
+            tile,
+            first,
+            band: self,
+        });
+    }
 }
 
 pub(super) struct Transpose<'a> {
     pub tile: &'a Tile,
     pub first: usize,
-    pub rows: &'a mut [Row; BAND],
+    pub band: &'a mut Band,
 }
 
 /// Exchanges the off-diagonal squares of side `SIDE` in the 8 × 8 bit matrix at each byte.
@@ -39,11 +53,21 @@ fn swap_squares<V: Vector, const SIDE: usize>(lines: &mut [V; 8], mask: u8) {
 /// A perfect shuffle. Four of them transpose 16 × 16 bytes.
 #[inline(always)]
 fn shuffle<V: Vector>(lines: [V; 16]) -> [V; 16] {
-    let mut shuffled = lines;
-    for i in 0..8 {
-        [shuffled[2 * i], shuffled[2 * i + 1]] = lines[i].interleave(lines[i + 8]);
+    // Written out, so that the lines stay in registers.
+    macro_rules! pairs {
+        ($($line:literal)*) => { [$(lines[$line].interleave(lines[$line + 8])),*] };
     }
-    shuffled
+    let [
+        [a, b],
+        [c, d],
+        [e, f],
+        [g, h],
+        [i, j],
+        [k, l],
+        [m, n],
+        [o, p],
+    ] = pairs!(0 1 2 3 4 5 6 7);
+    [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]
 }
 
 impl Kernel for Transpose<'_> {
@@ -53,8 +77,6 @@ impl Kernel for Transpose<'_> {
     fn run<V: Vector>(self) {
         for step in 0..BAND / V::BLOCKS {
             let row = step * V::BLOCKS;
-            // Byte m of `bytes[b][g]` is byte g of the output 8m + b.
-            let mut bytes = [[V::splat(&0); 16]; 8];
             for (group, columns) in self.tile.as_chunks::<8>().0.iter().enumerate() {
                 let mut lines = [V::splat(&0); 8];
                 for (line, column) in lines.iter_mut().zip(columns) {
@@ -64,12 +86,17 @@ impl Kernel for Transpose<'_> {
                 swap_squares::<V, 2>(&mut lines, 0x33);
                 swap_squares::<V, 1>(&mut lines, 0x55);
                 for bit in 0..8 {
-                    bytes[bit][group] = lines[bit];
+                    // Byte m of this line is byte `group` of the output 8m + `bit`.
+                    lines[bit].store(&mut self.band.lines[bit][group]);
                 }
             }
-            let out = self.rows[row..].as_flattened_mut();
-            for (bit, lines) in bytes.iter().enumerate() {
-                let lines = shuffle(shuffle(shuffle(shuffle(*lines))));
+            let out = self.band.rows[row..].as_flattened_mut();
+            for (bit, lines) in self.band.lines.iter().enumerate() {
+                let mut registers = [V::splat(&0); 16];
+                for (register, line) in registers.iter_mut().zip(lines) {
+                    *register = V::load(line);
+                }
+                let lines = shuffle(shuffle(shuffle(shuffle(registers))));
                 for (byte, line) in lines.iter().enumerate() {
                     line.scatter(&mut out[8 * byte + bit..], ROW);
                 }

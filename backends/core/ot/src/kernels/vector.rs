@@ -9,9 +9,9 @@ use aes::hazmat;
 pub(super) trait Vector: Copy {
     const BLOCKS: usize;
 
-    /// The first `BLOCKS` of `blocks`.
-    fn load(blocks: &[u128]) -> Self;
-    fn store(self, blocks: &mut [u128]);
+    /// The first `BLOCKS` blocks of `bytes`.
+    fn read(bytes: &[u8]) -> Self;
+    fn write(self, bytes: &mut [u8]);
     /// Block `i` goes to `blocks[i * stride]`.
     fn scatter(self, blocks: &mut [u128], stride: usize);
     fn splat(block: &u128) -> Self;
@@ -27,6 +27,16 @@ pub(super) trait Vector: Copy {
     fn aes_last_round(self, key: Self) -> Self;
     /// The carry-less product's parts of weight 1, x^64 and x^128.
     fn carryless(self, other: Self) -> [Self; 3];
+
+    #[inline(always)]
+    fn load(blocks: &[u128]) -> Self {
+        Self::read(bytemuck::cast_slice(blocks))
+    }
+
+    #[inline(always)]
+    fn store(self, blocks: &mut [u128]) {
+        self.write(bytemuck::cast_slice_mut(blocks));
+    }
 
     /// The sum of the blocks.
     #[inline(always)]
@@ -67,12 +77,12 @@ fn carryless_words(left: u64, right: u64) -> u128 {
 impl Vector for u128 {
     const BLOCKS: usize = 1;
 
-    fn load(blocks: &[u128]) -> Self {
-        blocks[0]
+    fn read(bytes: &[u8]) -> Self {
+        bytemuck::pod_read_unaligned(&bytes[..16])
     }
 
-    fn store(self, blocks: &mut [u128]) {
-        blocks[0] = self;
+    fn write(self, bytes: &mut [u8]) {
+        bytes[..16].copy_from_slice(&self.to_le_bytes());
     }
 
     fn scatter(self, blocks: &mut [u128], _: usize) {

@@ -21,13 +21,13 @@ macro_rules! vector {
             const BLOCKS: usize = $blocks;
 
             #[inline(always)]
-            fn load(blocks: &[u128]) -> Self {
-                intrinsics!($load(blocks[..$blocks].as_ptr().cast()))
+            fn read(bytes: &[u8]) -> Self {
+                intrinsics!($load(bytes[..16 * $blocks].as_ptr().cast()))
             }
 
             #[inline(always)]
-            fn store(self, blocks: &mut [u128]) {
-                intrinsics!($store(blocks[..$blocks].as_mut_ptr().cast(), self))
+            fn write(self, bytes: &mut [u8]) {
+                intrinsics!($store(bytes[..16 * $blocks].as_mut_ptr().cast(), self))
             }
 
             #[inline(always)]
