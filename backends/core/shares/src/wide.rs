@@ -108,7 +108,7 @@ impl<const N: usize> Wide<N> {
     /// The value if `bit` is 1, and zero if it is 0.
     #[inline(always)]
     pub fn times_bit(self, bit: u64) -> Self {
-        Self(self.0.map(|word| word & bit.wrapping_neg()))
+        self & Self([bit.wrapping_neg(); N])
     }
 }
 

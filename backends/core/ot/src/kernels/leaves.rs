@@ -87,14 +87,13 @@ impl Kernel for SumLeaves<'_, '_> {
                 let [odd] = encrypt([&pairs[0][1]], [counters]);
                 (odd, odd)
             };
-            for column in &mut self.columns[1..] {
-                store([V::splat(&0); WAYS], &mut column[at..]);
-            }
             for (index, [even, odd]) in pairs.iter().enumerate().skip(1) {
                 // Bit b + 1 of the leaves' index flips here for each b up to the lowest set bit of
                 // `index`. The running total at the flips telescopes to the column's sum.
-                for column in &mut self.columns[1..=1 + index.trailing_zeros() as usize] {
-                    store(add(load(&column[at..]), total), &mut column[at..]);
+                for bit in 0..index.trailing_zeros() as usize + 1 {
+                    let column = &mut self.columns[bit + 1][at..];
+                    let first = index == 1 << bit;
+                    store(if first { total } else { add(load(column), total) }, column);
                 }
                 let [even, odd] = encrypt([even, odd], [counters; 2]);
                 odd_leaves = add(odd_leaves, odd);

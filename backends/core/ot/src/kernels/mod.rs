@@ -82,6 +82,11 @@ fn run<K: Kernel>(kernel: K) -> K::Output {
 
 #[inline]
 fn run_on<K: Kernel>(path: Path, kernel: K) -> K::Output {
+    /// Apart, so that its stack frame costs the other paths nothing.
+    #[inline(never)]
+    fn portable<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<u128>()
+    }
     macro_rules! compiled {
         ($register:ident, $features:literal) => {{
             #[target_feature(enable = $features)]
@@ -93,7 +98,7 @@ fn run_on<K: Kernel>(path: Path, kernel: K) -> K::Output {
         }};
     }
     match path {
-        Path::Portable => kernel.run::<u128>(),
+        Path::Portable => portable(kernel),
         #[cfg(target_arch = "x86_64")]
         Path::AesNi => compiled!(__m128i, "avx2,aes,pclmulqdq"),
         #[cfg(target_arch = "x86_64")]

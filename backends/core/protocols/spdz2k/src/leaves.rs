@@ -7,62 +7,60 @@ use weir_shares::Wide;
 /// Numbers that are summed together. A word of each fills the generator's widest batch.
 pub(crate) const LANES: usize = 128;
 
+/// Lanes whose running sums fit in registers.
+const STRIP: usize = 16;
+
 /// 128 numbers, word by word, so that carries run across registers and not within them.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
 pub(crate) struct Planes<const M: usize>([[u64; LANES]; M]);
 
 impl<const M: usize> Planes<M> {
-    pub(crate) const ZERO: Self = Self([[0; LANES]; M]);
-
     #[inline(always)]
     pub(crate) fn lane(&self, lane: usize) -> Wide<M> {
         Wide(std::array::from_fn(|word| self.0[word][lane]))
     }
+}
 
-    /// Sets `self` to 2^`DOUBLE`·`self` + (`other` ⊕ `flip`) + (`flip` & 1): a flip of all ones
-    /// subtracts.
-    #[inline(always)]
-    fn accumulate<const DOUBLE: bool>(&mut self, other: &Self, flip: u64) {
-        for lane in 0..LANES {
-            let (mut carry, mut top) = (flip & 1, 0);
-            for word in 0..M {
-                let (mut left, right) = (self.0[word][lane], other.0[word][lane] ^ flip);
-                if DOUBLE {
-                    (left, top) = (left << 1 | top, left >> 63);
-                }
-                let sum = left.wrapping_add(right).wrapping_add(carry);
-                carry = (left & right | (left | right) & !sum) >> 63;
-                self.0[word][lane] = sum;
+/// With r_j the next numbers of leaf j, returns Σ r_j and Σ (j ⊕ `digit`)·r_j.
+/// `streams` is room for a word of each leaf.
+pub(crate) fn sum_leaves<const M: usize>(
+    leaves: &mut [Prg],
+    digit: u64,
+    streams: &mut [[u64; LANES]],
+) -> [Planes<M>; 2] {
+    let [mut plain, mut weighted] = [[[0; LANES]; M]; 2];
+    let mut carries = [[0; LANES]; 2];
+    for (plain, weighted) in plain.iter_mut().zip(&mut weighted) {
+        leaves.iter_mut().zip(&mut *streams).for_each(|(leaf, stream)| leaf.fill(stream));
+        vectorized(
+            #[inline(always)]
+            || sum_words(streams, digit as u32, &mut carries, [plain, weighted]),
+        );
+    }
+    [Planes(plain), Planes(weighted)]
+}
+
+/// One word of both sums. Its halves are summed apart, so that no sum overflows.
+#[inline(always)]
+fn sum_words(streams: &[[u64; LANES]], digit: u32, carries: &mut [[u64; LANES]; 2], mut sums: [&mut [u64; LANES]; 2]) {
+    const HALF: u64 = u32::MAX as u64;
+    for strip in 0..LANES / STRIP {
+        let [mut low, mut high] = [[[0; STRIP]; 2]; 2];
+        for (leaf, stream) in (0..).zip(streams) {
+            let weight = u64::from(leaf ^ digit);
+            for (lane, word) in stream.as_chunks::<STRIP>().0[strip].iter().enumerate() {
+                low[0][lane] += word & HALF;
+                high[0][lane] += word >> 32;
+                low[1][lane] += (word & HALF) * weight;
+                high[1][lane] += (word >> 32) * weight;
+            }
+        }
+        for (sum, (words, carries)) in sums.iter_mut().zip(&mut *carries).enumerate() {
+            for lane in 0..STRIP {
+                let low = low[sum][lane] + carries[strip * STRIP + lane];
+                let high = high[sum][lane] + (low >> 32);
+                words[strip * STRIP + lane] = high << 32 | low & HALF;
+                carries[strip * STRIP + lane] = high >> 32;
             }
         }
     }
-}
-
-/// With r_x the next numbers of leaf x, and S_b their sum over the x with bit b set, returns
-/// Σ r_x and Σ ±2^b·S_b, negative where `negated` has bit b. Leaf 0 counts only in the first.
-pub(crate) fn sum_leaves<const M: usize>(leaves: &mut [Prg], negated: u64) -> [Planes<M>; 2] {
-    let bits = leaves.len().ilog2() as usize;
-    // The sums of finished left subtrees, which wait for their siblings.
-    let [mut waiting, mut by_bit] = [[Planes::<M>::ZERO; 5]; 2];
-    let mut weighted = Planes::ZERO;
-    vectorized(
-        #[inline(always)]
-        || {
-            for (index, leaf) in leaves.iter_mut().enumerate() {
-                let (below, above) = waiting.split_at_mut(index.trailing_ones() as usize);
-                let subtree = &mut above[0];
-                leaf.fill(&mut subtree.0);
-                for (sibling, sum) in below.iter().zip(&mut by_bit) {
-                    sum.accumulate::<false>(subtree, 0);
-                    subtree.accumulate::<false>(sibling, 0);
-                }
-            }
-            for bit in (0..bits).rev() {
-                let flip = std::hint::black_box((negated >> bit & 1).wrapping_neg());
-                weighted.accumulate::<true>(&by_bit[bit], flip);
-            }
-        },
-    );
-    [waiting[bits], weighted]
 }

@@ -5,6 +5,7 @@
 //! by risking an abort, but learns nothing about random combinations of all τ.
 
 use weir_ot::{OtLink, ROW, Row, Stretcher};
+use weir_party::cpu::vectorized;
 use weir_party::{Party, Prg, Result};
 use weir_shares::Wide;
 
@@ -39,11 +40,18 @@ pub(crate) struct Candidates<const N: usize> {
 /// Each lane's bit, as 0 or 1.
 #[inline(always)]
 fn lanes(bits: u128) -> [u64; ROW] {
-    let halves = [bits as u64, (bits >> 64) as u64];
+    let mut lanes = [0; ROW];
+    vectorized(
+        #[inline(always)]
+        || {
+            for (lanes, half) in lanes.as_chunks_mut::<64>().0.iter_mut().zip([bits as u64, (bits >> 64) as u64]) {
+                (0..64).for_each(|lane| lanes[lane] = half >> lane & 1);
+            }
+        },
+    );
     // The barrier keeps the compiler from turning a product with a bit into a branch.
-    std::hint::black_box(std::array::from_fn(|lane| {
-        halves[lane / 64] >> (lane % 64) & 1
-    }))
+    std::hint::black_box(&mut lanes);
+    lanes
 }
 
 /// Pads of `N` words.

@@ -22,6 +22,7 @@ pub(crate) struct Vole<const M: usize> {
     whole: Vec<Prg>,
     /// The leaves of this party's key, with leaf j of a digit δ at index j ⊕ δ.
     punctured: Vec<Prg>,
+    streams: Vec<[u64; LANES]>,
 }
 
 /// For each digit, this party's shares of its products with one vector. Its last entry is random,
@@ -60,6 +61,7 @@ impl<const M: usize> Vole<M> {
             rings: (0..digits).map(ring).collect(),
             whole,
             punctured,
+            streams: vec![[0; LANES]; 1 << digit_bits],
         })
     }
 
@@ -70,7 +72,7 @@ impl<const M: usize> Vole<M> {
         for (leaves, ring) in self.whole.chunks_mut(1 << self.digit_bits).zip(&self.rings) {
             let mut shares = Vec::with_capacity(vector.len());
             for entries in vector.chunks(LANES) {
-                let [u, v] = &sum_leaves::<M>(leaves, 0);
+                let [u, v] = &sum_leaves::<M>(leaves, 0, &mut self.streams);
                 let mut corrections = [Wide::ZERO; LANES];
                 for (lane, &entry) in entries.iter().enumerate() {
                     corrections[lane] = entry - u.lane(lane);
@@ -93,11 +95,11 @@ impl<const M: usize> Vole<M> {
             let leaves = &mut self.punctured[index << self.digit_bits..][..1 << self.digit_bits];
             let mut shares = Vec::with_capacity(length);
             while shares.len() < length {
-                // δ − (j ⊕ δ) is the sum of ±2^b over the bits of j, positive where δ has bit b.
-                let [_, sums] = &sum_leaves::<M>(leaves, !digit);
+                // Both sums count a stand-in for the missing leaf, which cancels in δ·u − v.
+                let [u, v] = &sum_leaves::<M>(leaves, digit, &mut self.streams);
                 let (lanes, corrections) = (LANES.min(length - shares.len()), &message[at..]);
                 let correction = |lane| Wide::from_bytes(&corrections[lane * bytes..]);
-                shares.extend((0..lanes).map(|lane| sums.lane(lane) + correction(lane) * digit));
+                shares.extend((0..lanes).map(|lane| (u.lane(lane) + correction(lane)) * digit - v.lane(lane)));
                 at += lanes * bytes;
             }
             digits.push(shares);
