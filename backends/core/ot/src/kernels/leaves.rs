@@ -93,7 +93,14 @@ impl Kernel for SumLeaves<'_, '_> {
                 for bit in 0..index.trailing_zeros() as usize + 1 {
                     let column = &mut self.columns[bit + 1][at..];
                     let first = index == 1 << bit;
-                    store(if first { total } else { add(load(column), total) }, column);
+                    store(
+                        if first {
+                            total
+                        } else {
+                            add(load(column), total)
+                        },
+                        column,
+                    );
                 }
                 let [even, odd] = encrypt([even, odd], [counters; 2]);
                 odd_leaves = add(odd_leaves, odd);

@@ -30,7 +30,10 @@ pub(crate) fn sum_leaves<const M: usize>(
     let [mut plain, mut weighted] = [[[0; LANES]; M]; 2];
     let mut carries = [[0; LANES]; 2];
     for (plain, weighted) in plain.iter_mut().zip(&mut weighted) {
-        leaves.iter_mut().zip(&mut *streams).for_each(|(leaf, stream)| leaf.fill(stream));
+        leaves
+            .iter_mut()
+            .zip(&mut *streams)
+            .for_each(|(leaf, stream)| leaf.fill(stream));
         vectorized(
             #[inline(always)]
             || sum_words(streams, digit as u32, &mut carries, [plain, weighted]),
@@ -41,7 +44,12 @@ pub(crate) fn sum_leaves<const M: usize>(
 
 /// One word of both sums. Its halves are summed apart, so that no sum overflows.
 #[inline(always)]
-fn sum_words(streams: &[[u64; LANES]], digit: u32, carries: &mut [[u64; LANES]; 2], mut sums: [&mut [u64; LANES]; 2]) {
+fn sum_words(
+    streams: &[[u64; LANES]],
+    digit: u32,
+    carries: &mut [[u64; LANES]; 2],
+    mut sums: [&mut [u64; LANES]; 2],
+) {
     const HALF: u64 = u32::MAX as u64;
     for strip in 0..LANES / STRIP {
         let [mut low, mut high] = [[[0; STRIP]; 2]; 2];

@@ -44,7 +44,12 @@ fn lanes(bits: u128) -> [u64; ROW] {
     vectorized(
         #[inline(always)]
         || {
-            for (lanes, half) in lanes.as_chunks_mut::<64>().0.iter_mut().zip([bits as u64, (bits >> 64) as u64]) {
+            for (lanes, half) in lanes
+                .as_chunks_mut::<64>()
+                .0
+                .iter_mut()
+                .zip([bits as u64, (bits >> 64) as u64])
+            {
                 (0..64).for_each(|lane| lanes[lane] = half >> lane & 1);
             }
         },

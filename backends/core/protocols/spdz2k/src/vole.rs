@@ -99,7 +99,9 @@ impl<const M: usize> Vole<M> {
                 let [u, v] = &sum_leaves::<M>(leaves, digit, &mut self.streams);
                 let (lanes, corrections) = (LANES.min(length - shares.len()), &message[at..]);
                 let correction = |lane| Wide::from_bytes(&corrections[lane * bytes..]);
-                shares.extend((0..lanes).map(|lane| (u.lane(lane) + correction(lane)) * digit - v.lane(lane)));
+                shares.extend(
+                    (0..lanes).map(|lane| (u.lane(lane) + correction(lane)) * digit - v.lane(lane)),
+                );
                 at += lanes * bytes;
             }
             digits.push(shares);
