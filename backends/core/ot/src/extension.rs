@@ -217,7 +217,7 @@ impl OtLink for Extension {
         let mut hash = PadHash::new(&self.keys.receiving.name, self.keys.variant.active);
         let mut pads = Aligned([0; ROW]);
         self.extend_as_receiver(party, choices, &mut |index, counter, row| {
-            hash.apply(counter, row, 0, &mut pads.0);
+            hash.apply(counter, row, &0, &mut pads.0);
             sink(index, &pads.0);
         })
     }
@@ -231,8 +231,8 @@ impl OtLink for Extension {
         let mut hash = PadHash::new(&self.keys.sending.name, self.keys.variant.active);
         let (delta, Aligned([zeros, ones])) = (*self.keys.delta, &mut Aligned([[0; ROW]; 2]));
         self.extend_as_sender(party, rows, &mut |index, counter, row| {
-            hash.apply(counter, row, 0, zeros);
-            hash.apply(counter, row, delta, ones);
+            hash.apply(counter, row, &0, zeros);
+            hash.apply(counter, row, &delta, ones);
             sink(index, zeros, ones);
         })
     }

@@ -24,7 +24,7 @@ impl PadHash {
     }
 
     /// The pads of `row ⊕ offset`, the row with this counter.
-    pub(crate) fn apply(&mut self, counter: u128, row: &Row, offset: u128, pads: &mut Row) {
+    pub(crate) fn apply(&mut self, counter: u128, row: &Row, offset: &u128, pads: &mut Row) {
         let tile = counter / TILE as u128;
         if self.tile.replace(tile) != Some(tile) {
             self.cipher = Cipher::new(self.salt ^ tile);
@@ -51,6 +51,6 @@ impl Default for Stretcher {
 impl Stretcher {
     /// Block `index` of each longer pad. A pad that is stretched must not be used by itself.
     pub fn block(&self, pads: &Row, index: usize, blocks: &mut Row) {
-        self.0.hash(pads, index as u128, blocks);
+        self.0.hash(pads, &(index as u128), blocks);
     }
 }

@@ -28,7 +28,7 @@ impl Cipher {
     }
 
     /// `out[j] = π(x) ⊕ x`, where `x = row[j] ⊕ offset`: correlation robust on random rows.
-    pub(crate) fn hash(&self, row: &Row, offset: u128, out: &mut Row) {
+    pub(crate) fn hash(&self, row: &Row, offset: &u128, out: &mut Row) {
         run(Hash {
             cipher: self,
             row,
@@ -40,7 +40,7 @@ impl Cipher {
 
     /// `out[j] = π(π(x) ⊕ (tweak + j)) ⊕ π(x)`: correlation robust even on chosen rows.
     /// `tweak` is a multiple of 128.
-    pub(crate) fn tweaked_hash(&self, row: &Row, offset: u128, tweak: u128, out: &mut Row) {
+    pub(crate) fn tweaked_hash(&self, row: &Row, offset: &u128, tweak: u128, out: &mut Row) {
         run(Hash {
             cipher: self,
             row,
@@ -101,7 +101,8 @@ impl Kernel for Schedule {
 pub(super) struct Hash<'a> {
     pub cipher: &'a Cipher,
     pub row: &'a Row,
-    pub offset: u128,
+    /// Behind a reference: a vector load would stall on two words that were just stored.
+    pub offset: &'a u128,
     pub tweak: Option<u128>,
     pub out: &'a mut Row,
 }
@@ -121,7 +122,7 @@ impl Kernel for Hash<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let offset = V::splat(&self.offset);
+        let offset = V::splat(self.offset);
         for step in 0..ROW / (WAYS * V::BLOCKS) {
             let at = |way: usize| (step * WAYS + way) * V::BLOCKS;
             let mut forward = [offset; WAYS];

@@ -30,7 +30,7 @@ fn hashes_match_their_definitions() {
             Hash {
                 cipher,
                 row: &row,
-                offset,
+                offset: &offset,
                 tweak: None,
                 out: &mut plain,
             },
@@ -40,7 +40,7 @@ fn hashes_match_their_definitions() {
             Hash {
                 cipher,
                 row: &row,
-                offset,
+                offset: &offset,
                 tweak: Some(tweak),
                 out: &mut tweaked,
             },

@@ -7,9 +7,6 @@ use weir_shares::Wide;
 /// Numbers that are summed together. A word of each fills the generator's widest batch.
 pub(crate) const LANES: usize = 128;
 
-/// Lanes whose running sums fit in registers.
-const STRIP: usize = 16;
-
 /// 128 numbers, word by word, so that carries run across registers and not within them.
 pub(crate) struct Planes<const M: usize>([[u64; LANES]; M]);
 
@@ -34,9 +31,14 @@ pub(crate) fn sum_leaves<const M: usize>(
             .iter_mut()
             .zip(&mut *streams)
             .for_each(|(leaf, stream)| leaf.fill(stream));
+        let ([first, second], digit) = (&mut carries, digit as u32);
         vectorized(
             #[inline(always)]
-            || sum_words(streams, digit as u32, &mut carries, [plain, weighted]),
+            || match (streams.first_chunk::<16>(), streams.first_chunk::<2>()) {
+                (Some(all), _) => sum_words(all, digit, first, second, plain, weighted),
+                (_, Some(all)) => sum_words(all, digit, first, second, plain, weighted),
+                _ => unreachable!("a digit has one bit or four"),
+            },
         );
     }
     [Planes(plain), Planes(weighted)]
@@ -44,31 +46,29 @@ pub(crate) fn sum_leaves<const M: usize>(
 
 /// One word of both sums. Its halves are summed apart, so that no sum overflows.
 #[inline(always)]
-fn sum_words(
-    streams: &[[u64; LANES]],
+fn sum_words<const LEAVES: usize>(
+    streams: &[[u64; LANES]; LEAVES],
     digit: u32,
-    carries: &mut [[u64; LANES]; 2],
-    mut sums: [&mut [u64; LANES]; 2],
+    plain_carries: &mut [u64; LANES],
+    weighted_carries: &mut [u64; LANES],
+    plain: &mut [u64; LANES],
+    weighted: &mut [u64; LANES],
 ) {
     const HALF: u64 = u32::MAX as u64;
-    for strip in 0..LANES / STRIP {
-        let [mut low, mut high] = [[[0; STRIP]; 2]; 2];
-        for (leaf, stream) in (0..).zip(streams) {
-            let weight = u64::from(leaf ^ digit);
-            for (lane, word) in stream.as_chunks::<STRIP>().0[strip].iter().enumerate() {
-                low[0][lane] += word & HALF;
-                high[0][lane] += word >> 32;
-                low[1][lane] += (word & HALF) * weight;
-                high[1][lane] += (word >> 32) * weight;
-            }
+    let join = |low: u64, high: u64| (high << 32).wrapping_add(low);
+    let carry = |low: u64, high: u64| (high + (low >> 32)) >> 32;
+    for lane in 0..LANES {
+        let (mut low, mut high) = (plain_carries[lane], 0);
+        let (mut weighted_low, mut weighted_high) = (weighted_carries[lane], 0);
+        for (leaf, stream) in streams.iter().enumerate() {
+            let (word, weight) = (stream[lane], u64::from(leaf as u32 ^ digit));
+            low += word & HALF;
+            high += word >> 32;
+            weighted_low += (word & HALF) * weight;
+            weighted_high += (word >> 32) * weight;
         }
-        for (sum, (words, carries)) in sums.iter_mut().zip(&mut *carries).enumerate() {
-            for lane in 0..STRIP {
-                let low = low[sum][lane] + carries[strip * STRIP + lane];
-                let high = high[sum][lane] + (low >> 32);
-                words[strip * STRIP + lane] = high << 32 | low & HALF;
-                carries[strip * STRIP + lane] = high >> 32;
-            }
-        }
+        (plain[lane], plain_carries[lane]) = (join(low, high), carry(low, high));
+        weighted[lane] = join(weighted_low, weighted_high);
+        weighted_carries[lane] = carry(weighted_low, weighted_high);
     }
 }
