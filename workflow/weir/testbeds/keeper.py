@@ -45,6 +45,8 @@ def _serve(request: dict[str, Any], owned: list[Namespace]) -> None:
     home, parties = owned[0], request["parties"]
     if request["network"] is None:
         home.batch("ip", ["link set lo up"])
+        # As on emulated links. BBR's pacing timers would add to every protocol's CPU time.
+        home.set_sysctls({"net.ipv4.tcp_congestion_control": "reno"})
         _answer(hosts=[(home.pid, LOOPBACK)] * parties, interface="lo", link_check=None)
     else:
         # Loopback does without Mininet.

@@ -54,3 +54,28 @@ impl Stretcher {
         self.0.hash(pads, &(index as u128), blocks);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    fn distinct_pads(active: bool, counters: [u128; 2]) -> usize {
+        let (mut hash, mut pads) = (PadHash::new(&[1; 32], active), [[0; ROW]; 2]);
+        for (counter, pads) in counters.into_iter().zip(&mut pads) {
+            hash.apply(counter, &[7; ROW], &0, pads);
+        }
+        pads.as_flattened().iter().collect::<HashSet<_>>().len()
+    }
+
+    #[test]
+    fn equal_strings_get_different_pads_under_the_active_hash() {
+        assert_eq!(distinct_pads(true, [0, 1]), 2 * ROW);
+    }
+
+    #[test]
+    fn each_tile_has_its_own_key() {
+        assert_eq!(distinct_pads(false, [0, TILE as u128]), 2);
+    }
+}

@@ -136,3 +136,35 @@ pub(crate) fn puncture(
         )),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use weir_party::Prg;
+
+    use super::*;
+
+    #[test]
+    fn one_leaf_of_each_tree_stays_unknown_and_the_rest_need_every_base_ot() {
+        let (variant, mut prg) = (Variant::SOFTSPOKEN, Prg::from_seed(&[4; 32]));
+        let (pairs, delta): (Vec<[u128; 2]>, u128) = (prg.vector(128), prg.random());
+        let (grown, message) = grow(variant, &pairs);
+        let mut chosen: Vec<_> = (0..128)
+            .map(|bit| pairs[bit][(!delta >> bit & 1) as usize])
+            .collect();
+        let known = |chosen: &[u128]| -> Vec<bool> {
+            let leaves = puncture(variant, 0, delta, chosen, &message).unwrap();
+            let original = |index: usize| &grown[index ^ (delta >> (index / 16 * 4) & 15) as usize];
+            (0..512)
+                .map(|index| leaves[index].key() == original(index).key())
+                .collect()
+        };
+        assert!(
+            known(&chosen)
+                .iter()
+                .enumerate()
+                .all(|(index, &known)| known == (index % 16 != 0))
+        );
+        chosen[3] ^= 1;
+        assert!(!known(&chosen)[8]);
+    }
+}

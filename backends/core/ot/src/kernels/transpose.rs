@@ -85,9 +85,9 @@ impl Kernel for Transpose<'_> {
                 swap_squares::<V, 4>(&mut lines, 0x0f);
                 swap_squares::<V, 2>(&mut lines, 0x33);
                 swap_squares::<V, 1>(&mut lines, 0x55);
-                for bit in 0..8 {
-                    // Byte m of this line is byte `group` of the output 8m + `bit`.
-                    lines[bit].store(&mut self.band.lines[bit][group]);
+                for (line, half_way) in lines.iter().zip(&mut self.band.lines) {
+                    // Byte m of line b is byte `group` of the output 8m + b.
+                    line.store(&mut half_way[group]);
                 }
             }
             let out = self.band.rows[row..].as_flattened_mut();

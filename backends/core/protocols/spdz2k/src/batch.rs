@@ -152,3 +152,27 @@ impl<const N: usize, const M: usize> Batch<N, M> {
         columns.write_own(ring, self.masks.start, own)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn equal_errors_in_a_triple_and_its_victim_do_not_cancel() {
+        let run = weir_testkit::run(2, |party| {
+            let mut inputs = Inputs::<3>::default();
+            inputs.values = [0, 0, 1, 0, 1].map(Wide::from).to_vec();
+            let batch = Batch::<2, 3> {
+                triples: 0..1,
+                masks: 0..0,
+                coins: Coins::commit(party, &mut Prg::from_os())?,
+                products: Products::default(),
+                inputs,
+                challenge: [5; 32],
+                openings: vec![Share::default()],
+            };
+            Ok(batch.sigma(&PowerOfTwo::new(192))[0].value)
+        });
+        assert!(run[0].output.0[0] > u64::from(u32::MAX));
+    }
+}

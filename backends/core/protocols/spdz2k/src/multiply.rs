@@ -172,3 +172,32 @@ impl<const N: usize> Products<N> {
         self.bits.len() * ROW * self.bytes
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_coin_spreads_each_bit_over_a_and_its_victim() {
+        let mut seen = std::collections::HashSet::new();
+        for (coin, set) in [(0, 0), (0, 1), (0, 2), (1, 2)] {
+            let (b, c) = (vec![[Wide::ZERO; ROW]], vec![[Wide::ZERO; ROW]; 3]);
+            let mut products = Products::<2> {
+                tau: 3,
+                bytes: 16,
+                bits: vec![0; 3],
+                b,
+                c,
+            };
+            products.bits[set] = u128::MAX;
+            let combined = products.combine(&mut Prg::from_seed(&[coin; 32]));
+            assert!(
+                combined
+                    .a
+                    .iter()
+                    .chain(&combined.victim_a)
+                    .all(|a| seen.insert(a.0[1]))
+            );
+        }
+    }
+}

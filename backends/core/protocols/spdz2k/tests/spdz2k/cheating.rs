@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use weir_ot::SoftSpoken;
-use weir_party::Preset;
+use weir_party::{Commitment, Preset};
 use weir_spdz2k::{Keys, run};
 use weir_testkit::Network;
 
@@ -18,6 +18,7 @@ pub const KEYS: Keys = Keys {
 
 const ZEROS: usize = 0;
 const KEY_TREES: usize = 6;
+const COMMITMENTS: usize = 7;
 const OT_CHOICES: usize = 8;
 const PRODUCTS: usize = 9;
 const COMBINATION_COIN: usize = 10;
@@ -25,6 +26,7 @@ const VOLE: usize = 11;
 const VOLE_PROOF: usize = 13;
 pub const RHO: usize = 14;
 pub const SIGMA: usize = 15;
+const MAC_CHECK_COIN: usize = 16;
 
 /// Every party's reason to abort, when `alter` changes message `index` from party 0 to party 1.
 fn verdict(parties: usize, index: usize, alter: fn(&mut [u8])) -> String {
@@ -140,5 +142,29 @@ fn a_wrong_triple_whose_sigma_is_opened_as_zero() {
     });
     for result in network.try_run(|party| run(party, &KEYS, &SoftSpoken)) {
         assert_eq!(result.unwrap_err().to_string(), "the MAC check failed");
+    }
+}
+
+#[test]
+fn different_coins_for_different_parties() {
+    // Party 1 alone gets a contribution of zeros to the last coin, with a commitment to match.
+    let network = Network::new(3).tamper(|envelope, message| {
+        match (envelope.from, envelope.to, envelope.index) {
+            (0, 1, COMMITMENTS) => {
+                message[64..].copy_from_slice(&Commitment::of(0, &[0; 32], &[0; 32]).0)
+            }
+            (0, 1, MAC_CHECK_COIN) => message.fill(0),
+            // What follows the comparison of coins must never be sent.
+            (_, _, index) if index > MAC_CHECK_COIN + 1 => message.clear(),
+            _ => {}
+        }
+    });
+    for result in network.try_run(|party| run(party, &KEYS, &SoftSpoken)) {
+        assert!(
+            result
+                .unwrap_err()
+                .to_string()
+                .starts_with("inconsistent broadcast")
+        );
     }
 }
