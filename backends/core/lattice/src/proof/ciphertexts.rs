@@ -191,3 +191,35 @@ impl<'a> Scheme<'a> {
         }
     }
 }
+
+#[test]
+fn the_commitment_binds_its_randomness_and_hides_its_message() {
+    let primes = crate::primes::largest(50, 128, 2, &[]).unwrap();
+    let ring = &Ring::new(&crate::NativeRing, 64, &primes).unwrap();
+    let (zero, equations) = (&ring.zero(), Vec::new());
+    let ciphertexts = Ciphertexts {
+        encoding: Relation {
+            matrix: Matrix { ring, equations },
+            shape: &Shape::new(64, Challenges::Monomials, 1, &[Spread::error()]),
+        },
+        key: KeyCommitment { a: zero, b: zero },
+        count: 0,
+        parts: &|_, _, _| Ok(()),
+    };
+    let scheme = Scheme::new(&ciphertexts, &[0; 32], 0);
+    let opening = scheme.sample_opening(&vec![row(&[1; 64]); 2]);
+    let commitment = scheme.commit_to_zero(&opening);
+    for j in 1..commitment.len() {
+        let mut other = opening.clone();
+        other[RANDOMNESS + j][0] += 1;
+        let changed = scheme.commit_to_zero(&other);
+        assert!(changed[0] != commitment[0] && changed[j] != commitment[j]);
+        let coefficients = ring.inverse(commitment[j].clone());
+        assert!(
+            coefficients
+                .limb(0)
+                .iter()
+                .any(|&c| (1 << 40..1 << 49).contains(&c))
+        );
+    }
+}

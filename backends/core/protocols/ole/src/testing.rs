@@ -51,9 +51,15 @@ pub fn assert_caught(party: &Party, cheater: usize, result: Result<()>, rows: u6
         let error = result.unwrap_err();
         assert_eq!(error.blame(), Some(cheater), "{error}");
         assert!(error.to_string().contains("failed a proof"), "{error}");
-        let shares = party.column("z", 1).unwrap();
-        assert!(shares.read(rows, &mut [0]).is_err());
+        assert_stored(party, rows);
     }
+}
+
+/// Asserts that exactly `rows` one-word shares have reached the party's store.
+pub fn assert_stored(party: &Party, rows: u64) {
+    let shares = party.column("z", 1).unwrap();
+    shares.read(0, &mut vec![0; rows as usize]).unwrap();
+    assert!(shares.read(rows, &mut [0]).is_err());
 }
 
 /// Adds `amount` to one coefficient of `poly`, and to that of its witness's `row`.

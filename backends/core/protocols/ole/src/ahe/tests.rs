@@ -131,3 +131,35 @@ fn bad_queries_are_caught_before_any_reply() {
         });
     }
 }
+
+#[test]
+fn an_active_reply_absorbs_a_halved_error() {
+    in_toy_ring(|party, bfv, proofs, columns| {
+        let protocol = AheOle::set_up(party, bfv, proofs, generate_keys(party, bfv)?)?;
+        let (ring, mut thread) = (bfv.ring(), protocol.thread(party, columns));
+        let mut query = thread.query(0)?;
+        let (mut c0, mut half) = (bfv.decode(&query)?.c0, ring.zero());
+        ring.transform_small(&mut half, &vec![1; ring.degree()]);
+        ring.scale(&mut half, &((ring.modulus().clone() + 1) / 2));
+        ring.add(&mut c0, &half);
+        ring.pack(&c0, &mut query[32..]);
+        party.send(protocol.peer, &query)?;
+        let u = thread.input.limb(0)[0];
+        thread.answer(1, &thread.receive_query()?)?;
+        thread.open(0)?;
+
+        let mut mine = [u, 0, 0, 0];
+        party
+            .column("x", 1)?
+            .read(ring.degree() as u64, &mut mine[1..2])?;
+        party.column("z", 1)?.read(0, &mut mine[2..3])?;
+        party
+            .column("z", 1)?
+            .read(ring.degree() as u64, &mut mine[3..])?;
+        let theirs = weir_party::exchange(party, bytemuck::cast_slice(&mine))?;
+        let [_, v, _, minus_r]: [u64; 4] = bytemuck::pod_read_unaligned(&theirs[protocol.peer]);
+        let m = bfv.plain().modulus().to_u64_wrapping();
+        assert_eq!((mine[2] + minus_r) % m, u * v % m);
+        Ok(())
+    });
+}

@@ -3,7 +3,7 @@
 use weir_lattice::proof::{
     Ciphertexts, Entry, KeyCommitment, Matrix, Relation, Witness, prove_ciphertexts,
 };
-use weir_lattice::{Ring, sample};
+use weir_lattice::{Limb, Ring, sample};
 use weir_party::{Party, Prg, Result};
 use zeroize::Zeroizing;
 
@@ -16,7 +16,7 @@ use crate::polys::{Slots, pack, restrict, unpack};
 pub struct SecretKeyOle<'a> {
     tower: &'a Tower,
     peer: usize,
-    pub(super) key: KeyPair,
+    key: KeyPair,
     /// The commitment to the peer's key.
     their_b: Slots,
     /// −σ, where σ_A + σ_B = s_A·s_B modulo q.
@@ -37,18 +37,13 @@ impl<'a> SecretKeyOle<'a> {
         })
     }
 
-    /// Bob's a or Alice's a′, fresh for each batch, in `ring`. Each prime has its own stream, so
+    /// One limb of Bob's a or Alice's a′, fresh for each batch. Each prime has its own stream, so
     /// that any subring can be expanded alone.
-    pub(super) fn expand(&self, sender: Role, batch: u64, ring: &Ring, a: &mut Slots) {
-        for (i, limb) in ring.limbs().iter().enumerate() {
-            let purpose = format!(
-                "{} modulo {}",
-                ["a'", "a"][sender as usize],
-                limb.modulus().value()
-            );
-            let mut prg = Prg::derive(&self.key.coin, &purpose, batch);
-            sample::uniform(&mut prg, limb.modulus(), a.limb_mut(i));
-        }
+    fn expand(&self, sender: Role, batch: u64, limb: &Limb, a: &mut [u64]) {
+        let name = ["a'", "a"][sender as usize];
+        let purpose = format!("{name} modulo {}", limb.modulus().value());
+        let mut prg = Prg::derive(&self.key.coin, &purpose, batch);
+        sample::uniform(&mut prg, limb.modulus(), a);
     }
 
     /// Where `role` proves, and the number of that ring's first prime. Alice's v is unbounded, so
@@ -84,9 +79,12 @@ impl OneRound for SecretKeyOle<'_> {
     fn encrypt(&self, batch: Batch, kept: &mut Kept, worker: &mut Worker) -> Vec<u8> {
         let ring = self.tower.cipher_ring(batch.role);
         let [a, ciphertext, _] = &mut *worker.scratch;
+        let a = a.limb_mut(0);
         worker.sampler.error(ring, ciphertext);
-        self.expand(batch.role, batch.number, ring, a);
-        ring.add_dot(ciphertext, &[(a, &self.key.s)]);
+        for (i, limb) in ring.limbs().iter().enumerate() {
+            self.expand(batch.role, batch.number, limb, a);
+            limb.add_dot(ciphertext.limb_mut(i), &[(a, self.key.s.limb(i))]);
+        }
         (self.tower).add_plaintext(batch.role, ciphertext, &kept.input);
         pack(ring, &[ciphertext])
     }
@@ -97,7 +95,9 @@ impl OneRound for SecretKeyOle<'_> {
             move |index: usize, part: usize, poly: &mut Slots| {
                 let (ring, _) = self.proof_ring(role);
                 if part == 0 {
-                    self.expand(role, first + index as u64, ring, poly);
+                    for (i, limb) in ring.limbs().iter().enumerate() {
+                        self.expand(role, first + index as u64, limb, poly.limb_mut(i));
+                    }
                     return Ok(());
                 }
                 let skipped = self.message_bytes(role) - ring.packed_bytes();
@@ -134,23 +134,30 @@ impl OneRound for SecretKeyOle<'_> {
     ) -> Result<()> {
         let Tower { p, q, .. } = self.tower;
         let [a, share, rho] = &mut *worker.scratch;
+        let (a, is_bob) = (a.limb_mut(0), batch.role == Role::Bob);
 
         // ρ_A = ⌊s_A·c − a·σ_A⌉ and ρ_B = ⌊−a·σ_B⌉ are shares of s_A·u modulo p.
-        self.expand(Role::Bob, batch.number, q, a);
-        if batch.role == Role::Alice {
+        if !is_bob {
             unpack(q, self.peer, message, 0, rho)?;
-            q.dot(share, &[(&self.key.s, rho), (a, &self.minus_sigma)]);
-        } else {
-            q.dot(share, &[(a, &self.minus_sigma)]);
+        }
+        for (i, limb) in q.limbs().iter().enumerate() {
+            self.expand(Role::Bob, batch.number, limb, a);
+            let terms = [
+                (&*a, self.minus_sigma.limb(i)),
+                (self.key.s.limb(i), rho.limb(i)),
+            ];
+            limb.dot(share.limb_mut(i), &terms[..if is_bob { 1 } else { 2 }]);
         }
         rounding.to_p(share, rho);
 
         // α = ⌊−a′·ρ_A⌉ and β = ⌊u·d − a′·ρ_B⌉ are shares of u·v modulo m.
-        self.expand(Role::Alice, batch.number, p, a);
-        p.dot(share, &[(a, rho)]);
-        p.negate(share);
-        if batch.role == Role::Bob {
-            let (u, d) = (&mut kept.input, a);
+        for (i, limb) in p.limbs().iter().enumerate() {
+            self.expand(Role::Alice, batch.number, limb, a);
+            limb.negate(a);
+            limb.dot(share.limb_mut(i), &[(a, rho.limb(i))]);
+        }
+        if is_bob {
+            let (u, d) = (&mut kept.input, rho);
             unpack(p, self.peer, message, 0, d)?;
             rounding.double(p, u);
             p.add_dot(share, &[(u, d)]);

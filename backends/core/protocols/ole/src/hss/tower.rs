@@ -126,7 +126,7 @@ impl Tower {
 pub struct Rounding<'a> {
     tower: &'a Tower,
     /// For the roundings to p and to m, with this party's sign.
-    pub(super) offsets: Option<[Slots; 2]>,
+    offsets: Option<[Slots; 2]>,
 }
 
 impl<'a> Rounding<'a> {

@@ -1,98 +1,10 @@
-//! Honest runs, and each cheater in each role, in a ring far too small to be secure.
+//! Each cheater, in each role.
 
-use std::sync::Arc;
-
-use parking_lot::Mutex;
 use weir_lattice::proof::row;
-use weir_lattice::{Integer, NativeRing, Sign, primes};
-use weir_party::Preset;
-use weir_testkit::Network;
 
 use super::*;
-use crate::Security::{self, Active, Passive};
-use crate::polys::{pack, unpack};
-use crate::testing::{BadKey, assert_caught, assert_products, inflate, keys};
-
-const DEGREE: usize = 64;
-const PER_PROOF: u64 = 3;
-const VARIANTS: [Variant; 2] = [Variant::PublicKey, Variant::SecretKey];
-
-fn toy(variant: Variant, keys: &OleKeys) -> Tower {
-    let parameters = Parameters::at_degree(variant, keys, DEGREE, PER_PROOF).unwrap();
-    Tower::new(&NativeRing, parameters).unwrap()
-}
-
-/// Two proofs' worth of one-word products.
-fn small(security: Security) -> OleKeys {
-    keys(60, 2 * PER_PROOF * DEGREE as u64, security)
-}
-
-fn run_toy(party: &Party, tower: &Tower, keys: &OleKeys) -> Result<Outcome> {
-    let columns = Columns::new(party, keys, &tower.m)?;
-    let protocol = set_up(party, tower, KeyPair::generate(party, &tower.q)?)?;
-    schedule::run(party, tower, protocol.as_ref(), &columns)?;
-    Ok(columns.outcome())
-}
-
-#[test]
-fn shares_sum_to_the_products() {
-    for variant in VARIANTS {
-        for security in [Passive, Active] {
-            for (bits, threads) in [(30, 1), (51, 2), (64, 1), (65, 3), (120, 1), (128, 2)] {
-                let keys = keys(bits, 7 * DEGREE as u64 - 9, security);
-                let (tower, network) = (toy(variant, &keys), Network::new(2).threads(threads));
-                assert_products(&network.run(|party| run_toy(party, &tower, &keys)), &keys);
-            }
-        }
-    }
-}
-
-#[test]
-fn the_papers_parameters_work() {
-    for (variant, bits, limbs) in [
-        (Variant::SecretKey, 120, 8 + 6),
-        (Variant::PublicKey, 60, 2 * (6 + 4)),
-    ] {
-        let keys = OleKeys {
-            preset: Preset::Paper,
-            ..keys(bits, 1, Passive)
-        };
-        let parties = weir_testkit::run(2, |party| run(party, variant, &keys, &NativeRing));
-        assert_products(&parties, &keys);
-        let sent = parties
-            .iter()
-            .map(|party| party.figures.phases[&Phase::Offline].bytes);
-        assert_eq!(sent.sum::<u64>(), limbs * 60 * 16384 / 8);
-    }
-}
-
-#[test]
-fn moduli_meet_the_propositions_and_the_security_table() {
-    for (variant, terms) in VARIANTS.into_iter().zip([3_u32, 1]) {
-        for (bits, count) in [(30, 1), (77, 1 << 21), (120, 1 << 21), (128, 1 << 40)] {
-            let [passive, active] = [Passive, Active]
-                .map(|security| Parameters::choose(variant, &keys(bits, count, security)).unwrap());
-            for parameters in [&passive, &active] {
-                let [m, p_over_m, q_over_p] = parameters
-                    .primes
-                    .each_ref()
-                    .map(|level| primes::product(level));
-                let degree = parameters.degree as u64;
-                let common: Integer =
-                    Integer::from(count.div_ceil(degree)) * degree * degree * 21 * terms;
-                assert!(q_over_p > common.clone() << 41 && p_over_m > (common * &m) << 40);
-                let width = (m * p_over_m * q_over_p).significant_bits();
-                assert!(width <= weir_lattice::security::max_modulus_bits(parameters.degree));
-                assert_eq!(parameters.statistical_bits(), 40);
-            }
-            for level in [1, 2] {
-                let [passive, active] =
-                    [&passive, &active].map(|p| primes::product(&p.primes[level]));
-                assert!(active > passive << 15, "no room for slack");
-            }
-        }
-    }
-}
+use crate::polys::pack;
+use crate::testing::{BadKey, assert_caught, assert_stored, inflate};
 
 #[test]
 fn bad_keys_are_caught() {
@@ -149,10 +61,10 @@ impl Cheater<'_> {
         if let Cheat::OversizedNoise { .. } = self.cheat {
             inflate(ring, poly, witness, error_row, EXCESS);
         } else if let Cheat::OversizedPlaintext { .. } = self.cheat {
-            // Each unit of the top digit is 2^30, of a modulus near 2^60.
+            // The top digit of a 31-bit u counts in units of 2^16.
             let (mut excess, top) = (ring.zero(), witness.len() - 1);
             inflate(ring, &mut excess, witness, top, EXCESS);
-            ring.scale(&mut excess, &(Integer::from(1) << 30));
+            ring.scale(&mut excess, &(Integer::from(1) << 16));
             self.tower.add_plaintext(role, poly, &excess);
         }
     }
@@ -259,7 +171,9 @@ fn oversized_noise_is_caught() {
 #[test]
 fn bobs_oversized_plaintext_is_caught() {
     for variant in VARIANTS {
-        assert_cheat_is_caught(variant, 1, Cheat::OversizedPlaintext { admitted: false });
+        for admitted in [false, true] {
+            assert_cheat_is_caught(variant, 1, Cheat::OversizedPlaintext { admitted });
+        }
     }
 }
 
@@ -276,6 +190,49 @@ fn witnesses_of_another_batch_are_caught() {
         for cheater in [0, 1] {
             assert_cheat_is_caught(variant, cheater, Cheat::ReplayedWitnesses);
         }
+    }
+}
+
+#[test]
+fn a_proof_replayed_with_its_ciphertexts_is_caught() {
+    const MARK: &[u8] = b"!";
+    for (variant, cheater) in VARIANTS.into_iter().flat_map(|v| [(v, 0), (v, 1)]) {
+        let tower = toy(variant, &small(Active));
+        let one_proof = keys(31, PER_PROOF * DEGREE as u64, Active);
+        let sent = Arc::new(Mutex::new(Vec::new()));
+        let recorder = Arc::clone(&sent);
+        let network = Network::new(2).tamper(move |envelope, message| {
+            if envelope.from == cheater {
+                recorder.lock().push(message.clone());
+            }
+        });
+        network.try_run(|party| -> Result<()> {
+            let protocol = set_up(party, &tower, KeyPair::generate(party, &tower.q)?)?;
+            weir_party::exchange(party, MARK)?;
+            let keys = if party.id() == cheater {
+                one_proof.clone()
+            } else {
+                small(Active)
+            };
+            let columns = Columns::new(party, &keys, &tower.m)?;
+            let result = schedule::run(party, &tower, protocol.as_ref(), &columns);
+            if party.id() != cheater {
+                assert_eq!(result.unwrap_err().blame(), Some(cheater));
+                assert_stored(party, one_proof.count);
+                return Err(weir_party::Error::Cancelled);
+            }
+            let recorded = sent.lock().clone();
+            for message in recorded
+                .iter()
+                .skip_while(|&message| message != MARK)
+                .skip(1)
+            {
+                party.send(1 - cheater, message)?;
+            }
+            loop {
+                party.receive_any(1 - cheater)?;
+            }
+        });
     }
 }
 
@@ -313,59 +270,4 @@ fn the_joint_key_is_not_chosen_by_whoever_speaks_second() {
     let ends = network.try_run(|party| run_toy(party, &tower, &keys));
     let error = ends[0].as_ref().unwrap_err().to_string();
     assert_eq!(error, "party 1 opened a commitment to another value");
-}
-
-#[test]
-fn active_roundings_survive_shares_on_a_boundary() {
-    let tower = toy(Variant::SecretKey, &small(Active));
-    // Doubled, the shares lie on either side of half the divisor, and sum to a tiny error.
-    let quarter: Integer = tower.q_over_p.clone() / 4;
-    let rounded = weir_testkit::run(2, |party| {
-        let (mut share, mut rounded) = (tower.q.zero(), tower.p.zero());
-        tower.q.transform_small(&mut share, &[1; DEGREE]);
-        let values: [Integer; 2] = [Integer::from(&quarter) + 2, 2 - Integer::from(&quarter)];
-        tower.q.scale(&mut share, &values[party.id()]);
-        Rounding::agree(party, &tower)?.to_p(&mut share, &mut rounded);
-        Ok(rounded)
-    });
-    let mut sum = rounded[0].output.clone();
-    tower.p.add(&mut sum, &rounded[1].output);
-    assert!(sum == tower.p.zero());
-}
-
-#[test]
-fn ciphertexts_of_one_input_differ_and_carry_noise() {
-    for variant in VARIANTS {
-        let tower = toy(variant, &small(Active));
-        let seen = Arc::new(Mutex::new(Vec::new()));
-        weir_testkit::run(2, |party| {
-            let protocol = set_up(party, &tower, KeyPair::generate(party, &tower.q)?)?;
-            let (role, mut worker) = (Role::of(party.id()), tower.worker());
-            for number in [0, 1] {
-                let mut kept = Kept {
-                    input: tower.p.zero(),
-                    ciphertext: vec![],
-                };
-                let message = protocol.encrypt(Batch { number, role }, &mut kept, &mut worker);
-                let mut poly = tower.cipher_ring(role).zero();
-                unpack(tower.cipher_ring(role), 0, &message, 0, &mut poly)?;
-                seen.lock().push(poly);
-                let witness = worker.sampler.take_witness();
-                assert!(
-                    !witness.is_empty() && witness.iter().all(|row| row.iter().any(|&x| x != 0))
-                );
-            }
-            Ok(())
-        });
-        // Under a reused a or w, two ciphertexts would differ by their small errors alone.
-        let seen = seen.lock();
-        for (first, second) in (0..4).flat_map(|i| (0..i).map(move |j| (i, j))) {
-            let (mut difference, mut words) = (seen[first].clone(), [0; DEGREE]);
-            tower.m.subtract(&mut difference, &seen[second]);
-            tower
-                .m
-                .to_integers(&tower.m.inverse(difference), Sign::Centred, &mut words);
-            assert!(words.iter().any(|&word| (word as i64).abs() > 1 << 50));
-        }
-    }
 }

@@ -1,0 +1,152 @@
+//! Honest runs, mostly in a ring far too small to be secure.
+
+mod cheaters;
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use weir_lattice::{Integer, NativeRing, Sign, primes};
+use weir_party::Preset;
+use weir_testkit::Network;
+
+use super::*;
+use crate::Security::{self, Active, Passive};
+use crate::polys::unpack;
+use crate::testing::{assert_products, keys};
+
+const DEGREE: usize = 64;
+const PER_PROOF: u64 = 3;
+const VARIANTS: [Variant; 2] = [Variant::PublicKey, Variant::SecretKey];
+
+fn toy(variant: Variant, keys: &OleKeys) -> Tower {
+    let parameters = Parameters::at_degree(variant, keys, DEGREE, PER_PROOF).unwrap();
+    Tower::new(&NativeRing, parameters).unwrap()
+}
+
+/// Two proofs' worth of one-word products.
+fn small(security: Security) -> OleKeys {
+    keys(31, 2 * PER_PROOF * DEGREE as u64, security)
+}
+
+fn run_toy(party: &Party, tower: &Tower, keys: &OleKeys) -> Result<Outcome> {
+    let columns = Columns::new(party, keys, &tower.m)?;
+    let protocol = set_up(party, tower, KeyPair::generate(party, &tower.q)?)?;
+    schedule::run(party, tower, protocol.as_ref(), &columns)?;
+    Ok(columns.outcome())
+}
+
+#[test]
+fn shares_sum_to_the_products() {
+    for variant in VARIANTS {
+        for security in [Passive, Active] {
+            for (bits, threads) in [(30, 1), (51, 2), (64, 1), (65, 3), (120, 1), (128, 2)] {
+                let keys = keys(bits, 7 * DEGREE as u64 - 9, security);
+                let (tower, network) = (toy(variant, &keys), Network::new(2).threads(threads));
+                assert_products(&network.run(|party| run_toy(party, &tower, &keys)), &keys);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_papers_parameters_work() {
+    for (variant, bits, limbs) in [
+        (Variant::SecretKey, 120, 8 + 6),
+        (Variant::PublicKey, 60, 2 * (6 + 4)),
+    ] {
+        let keys = OleKeys {
+            preset: Preset::Paper,
+            ..keys(bits, 1, Passive)
+        };
+        let parties = weir_testkit::run(2, |party| run(party, variant, &keys, &NativeRing));
+        assert_products(&parties, &keys);
+        let sent = parties
+            .iter()
+            .map(|party| party.figures.phases[&Phase::Offline].bytes);
+        assert_eq!(sent.sum::<u64>(), limbs * 60 * 16384 / 8);
+    }
+}
+
+#[test]
+fn moduli_meet_the_propositions_and_the_security_table() {
+    for (variant, terms) in VARIANTS.into_iter().zip([3_u32, 1]) {
+        for (bits, count) in [(30, 1), (77, 1 << 21), (120, 1 << 21), (128, 1 << 40)] {
+            let [passive, active] = [Passive, Active]
+                .map(|security| Parameters::choose(variant, &keys(bits, count, security)).unwrap());
+            for parameters in [&passive, &active] {
+                let [m, p_over_m, q_over_p] = parameters
+                    .primes
+                    .each_ref()
+                    .map(|level| primes::product(level));
+                let degree = parameters.degree as u64;
+                let common: Integer =
+                    Integer::from(count.div_ceil(degree)) * degree * degree * 21 * terms;
+                assert!(q_over_p > common.clone() << 41 && p_over_m > (common * &m) << 40);
+                let width = (m * p_over_m * q_over_p).significant_bits();
+                assert!(width <= weir_lattice::security::max_modulus_bits(parameters.degree));
+                assert_eq!(parameters.statistical_bits(), 40);
+            }
+            for level in [1, 2] {
+                let [passive, active] =
+                    [&passive, &active].map(|p| primes::product(&p.primes[level]));
+                assert!(active > passive << 15, "no room for slack");
+            }
+        }
+    }
+}
+
+#[test]
+fn active_roundings_survive_a_boundary_and_a_halved_error() {
+    let tower = toy(Variant::SecretKey, &small(Active));
+    // The shares sum to 7/2. Doubled, they would round apart.
+    let half: Integer = (tower.q.modulus().clone() + 1) / 2;
+    let boundary: Integer = tower.q_over_p.clone() / 2;
+    let values: [Integer; 2] = [(boundary.clone() + 4) * &half, (3 - boundary) * &half];
+    let rounded = weir_testkit::run(2, |party| {
+        let (mut share, mut rounded) = (tower.q.zero(), tower.p.zero());
+        tower.q.transform_small(&mut share, &[1; DEGREE]);
+        tower.q.scale(&mut share, &values[party.id()]);
+        Rounding::agree(party, &tower)?.to_p(&mut share, &mut rounded);
+        Ok(rounded)
+    });
+    let mut sum = rounded[0].output.clone();
+    tower.p.add(&mut sum, &rounded[1].output);
+    assert!(sum == tower.p.zero());
+}
+
+#[test]
+fn ciphertexts_of_one_input_differ_and_carry_noise() {
+    for variant in VARIANTS {
+        let tower = toy(variant, &small(Active));
+        let seen = Arc::new(Mutex::new(Vec::new()));
+        weir_testkit::run(2, |party| {
+            let protocol = set_up(party, &tower, KeyPair::generate(party, &tower.q)?)?;
+            let (role, mut worker) = (Role::of(party.id()), tower.worker());
+            for number in [0, 1] {
+                let mut kept = Kept {
+                    input: tower.p.zero(),
+                    ciphertext: vec![],
+                };
+                let message = protocol.encrypt(Batch { number, role }, &mut kept, &mut worker);
+                let mut poly = tower.cipher_ring(role).zero();
+                unpack(tower.cipher_ring(role), 0, &message, 0, &mut poly)?;
+                seen.lock().push(poly);
+                let witness = worker.sampler.take_witness();
+                assert!(
+                    !witness.is_empty() && witness.iter().all(|row| row.iter().any(|&x| x != 0))
+                );
+            }
+            Ok(())
+        });
+        // Under a reused a or w, two ciphertexts would differ by their small errors alone.
+        let seen = seen.lock();
+        for (first, second) in (0..4).flat_map(|i| (0..i).map(move |j| (i, j))) {
+            let (mut difference, mut words) = (seen[first].clone(), [0; DEGREE]);
+            tower.m.subtract(&mut difference, &seen[second]);
+            tower
+                .m
+                .to_integers(&tower.m.inverse(difference), Sign::Centred, &mut words);
+            assert!(words.iter().any(|&word| (word as i64).abs() > 1 << 20));
+        }
+    }
+}
