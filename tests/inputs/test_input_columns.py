@@ -83,3 +83,9 @@ def test_the_staged_copy_is_private_and_whole(tmp_path):
     stage_column(saved(tmp_path, "\n".join(map(str, values))), MODULUS, 3, staged)
     assert integers_of(np.load(staged)) == values
     assert staged.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_empty_line_is_a_missing_value_unless_the_length_is_known(tmp_path):
+    assert values_of(saved(tmp_path, "\n1\n2\n\n\n")) == [1, 2]
+    with pytest.raises(InputError, match=r"row 1 .* is empty"):
+        values_of(saved(tmp_path, "1\n\n\n\n\n\n\n2\n3\n"))

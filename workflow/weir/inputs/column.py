@@ -14,7 +14,7 @@ from weir.verifier.rings import Words, word_count
 def read_column(path: Path, modulus: int, rows: int | None = None) -> Iterator[Words]:
     """The file's values, laid out like shares. There must be `rows` of them, if that is given."""
     try:
-        yield from _with_length(_chunks(path, modulus), rows)
+        yield from _with_length(_chunks(path, modulus, rows), rows)
     except InputError as problem:
         raise InputError(f"{path}: {problem}") from None
     except OSError as problem:
@@ -36,10 +36,12 @@ def stage_column(path: Path, modulus: int, rows: int, staged: Path) -> None:
             file.write(chunk.tobytes())
 
 
-def _chunks(path: Path, modulus: int) -> Iterator[Words]:
+def _chunks(path: Path, modulus: int, rows: int | None) -> Iterator[Words]:
     with path.open("rb") as file:
         is_array = file.read(len(np.lib.format.MAGIC_PREFIX)) == np.lib.format.MAGIC_PREFIX
-    return read_array(path, modulus) if is_array else read_text(path, modulus)
+    if is_array:
+        return read_array(path, modulus)
+    return read_text(path, modulus, allow_gaps=rows is not None)
 
 
 def _with_length(chunks: Iterator[Words], rows: int | None) -> Iterator[Words]:

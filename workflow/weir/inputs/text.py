@@ -22,9 +22,10 @@ _FLOAT = re.compile(r"[+-]?[0-9]+(\.0{1,2}|\.0{4,}|(\.[0-9]+)?e[+-]?[0-9]{1,3})"
 _HEADING = re.compile(r"(?!(nan?|n/a|null|none|inf|true|false)$)[^\W\d][^,;\t]*", re.IGNORECASE)
 
 
-def read_text(path: Path, modulus: int) -> Iterator[Words]:
+def read_text(path: Path, modulus: int, allow_gaps: bool) -> Iterator[Words]:
+    """An empty line among values may be a missing one. Allow that only if the length is checked."""
     words = word_count(modulus)
-    column = _Column(modulus)
+    column = _Column(modulus, allow_gaps)
     for lines in _lines(path):
         packed = b"".join([value.to_bytes(8 * words, "little") for value in column.parse(lines)])
         yield np.frombuffer(packed, "<u8").reshape(-1, words)
@@ -42,15 +43,18 @@ def _lines(path: Path) -> Iterator[list[str]]:
 class _Column:
     """Parses lines in order, and keeps the place for errors."""
 
-    def __init__(self, modulus: int) -> None:
+    def __init__(self, modulus: int, allow_gaps: bool) -> None:
         self._modulus = modulus
+        self._allow_gaps = allow_gaps
+        self._gap: str | None = None
         self._row = 0
         self._line = 0
         self._headed = False
 
     def parse(self, lines: list[str]) -> list[int]:
         digits = "".join(lines)
-        if digits.isascii() and digits.isdigit() and all(lines) and _fit(lines):
+        is_plain = digits.isascii() and digits.isdigit() and all(lines) and _fit(lines)
+        if is_plain and not self._gap:
             values = list(map(int, lines))
             if max(values) < self._modulus:
                 self._row += len(lines)
@@ -65,11 +69,15 @@ class _Column:
             raise InputError(f"{place} is longer than {LONGEST_LINE} characters")
         # Spreadsheets pad a column with separators, and may quote it.
         cell = line.strip().rstrip(",;\t ").strip("\"'").strip()
+        if not cell and (self._row or self._headed) and not self._allow_gaps:
+            self._gap = self._gap or place
         if not cell or _COMMENT.match(cell):
             return None
         if not self._row and not self._headed and _HEADING.fullmatch(cell):
             self._headed = True
             return None
+        if self._gap:
+            raise InputError(f"{self._gap} is empty; fill or delete the line, or set 'count'")
         value = _number(cell, place)
         if not 0 <= value < self._modulus:
             raise out_of_range(place, self._modulus)
@@ -91,5 +99,6 @@ def _number(cell: str, place: str) -> int:
             raise InputError(f"{place} may have been rounded; write all its digits, with no point")
         return int(number)
     raise InputError(
-        f"{place} is not one whole number; write decimal digits with no separators, or 0x and hex"
+        f"{place} is not one whole number; the file must hold a single column, under at most one"
+        " heading, in decimal digits with no separators or in hex after 0x"
     )
