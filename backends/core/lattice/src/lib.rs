@@ -8,6 +8,7 @@
 pub mod bfv;
 mod conversion;
 mod crt;
+pub mod digits;
 mod engine;
 mod error;
 mod kernels;

@@ -2,14 +2,14 @@
 //!
 //! A block of 512 residues is eight interleaved streams of little-endian words: residue 8r + l
 //! takes bits r·w to (r + 1)·w of stream l. So vectors pack it with no shuffle. A last, shorter
-//! block is padded with zeros.
+//! block is padded with zeros to whole words of each stream.
 
 use crate::kernels::packing::{self, BLOCK};
 use crate::{Error, Modulus, Result};
 
 /// The length of `count` packed residues.
 pub fn packed_bytes(modulus: Modulus, count: usize) -> usize {
-    count.next_multiple_of(BLOCK) / 8 * modulus.bits() as usize
+    (count.div_ceil(8) * modulus.bits() as usize).next_multiple_of(64)
 }
 
 /// Packs `residues` at the start of `bytes`, and returns the bytes that follow.
@@ -21,7 +21,9 @@ pub fn pack<'a>(modulus: Modulus, residues: &[u64], bytes: &'a mut [u8]) -> &'a 
     if !tail.is_empty() {
         let mut padded = [0; BLOCK];
         padded[..tail.len()].copy_from_slice(tail);
-        packing::pack(modulus.bits(), &[padded], last);
+        let mut block = [0; 8 * BLOCK];
+        packing::pack(modulus.bits(), &[padded], &mut block);
+        last.copy_from_slice(&block[..last.len()]);
     }
     rest
 }
@@ -36,8 +38,9 @@ pub fn unpack<'a>(modulus: Modulus, bytes: &'a [u8], residues: &mut [u64]) -> Re
     let (whole, last) = own.split_at(packed_bytes(modulus, blocks.len() * BLOCK));
     let mut reduced = packing::unpack(modulus, whole, blocks);
     if !tail.is_empty() {
-        let mut padded = [[0; BLOCK]];
-        reduced &= packing::unpack(modulus, last, &mut padded);
+        let (mut block, mut padded) = ([0; 8 * BLOCK], [[0; BLOCK]]);
+        block[..last.len()].copy_from_slice(last);
+        reduced &= packing::unpack(modulus, &block, &mut padded);
         let (values, padding) = padded[0].split_at(tail.len());
         reduced &= padding.iter().all(|&word| word == 0);
         tail.copy_from_slice(values);

@@ -41,6 +41,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 pub(crate) mod crt;
+pub(crate) mod digits;
 pub(crate) mod integers;
 pub(crate) mod packing;
 pub(crate) mod sampling;
