@@ -1,0 +1,100 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use weir_lattice::NativeRing;
+use weir_testkit::Network;
+
+use super::*;
+use crate::Wide;
+use crate::bgv::{Bgv, Opening, Parameters, Secret};
+
+const SHAPE: Shape = Shape {
+    index: 127,
+    challenges: Challenges::Ring,
+    rows: 7,
+    batch: 1,
+    rejection_sampling: true,
+};
+
+/// Runs the ZKPoPK alone, after `spoil` has changed party 0's randomness.
+fn prove(network: Network, spoil: impl Fn(&mut Opening)) -> Vec<Result<()>> {
+    let parameters = Parameters {
+        index: 127,
+        plain_bits: 40,
+        reply_bits: 40,
+        drowning_bits: 148,
+        modulus_bits: 150,
+        switched_bits: 50,
+        secret: Secret::Ternary,
+    };
+    let (bgv, mut prg) = (Bgv::new(&NativeRing, parameters).unwrap(), Prg::from_os());
+    let keys = [(); 2].map(|()| bgv.public_key(&bgv.uniform(&mut prg), &bgv.uniform(&mut prg)));
+    let plaintext = Wide::random(&mut prg, 126, 40);
+    let mut openings = [(); 2].map(|()| bgv.opening(&mut prg, &plaintext));
+    spoil(&mut openings[0]);
+    let ciphertexts = [0, 1].map(|i| bgv.encrypt(&keys[i], &openings[i]));
+    let results = network.try_run(|party| {
+        let claim = Claim {
+            relation: Relation::Plaintext,
+            shape: SHAPE,
+            bgv: &bgv,
+            keys: &keys,
+            statements: ciphertexts.iter().map(|c| vec![&c[..]]).collect(),
+            witnesses: vec![Witness::Ciphertext(&openings[party.id()], &plaintext)],
+        };
+        prove_and_verify(party, &[claim])
+    });
+    results.into_iter().map(|result| result.map(drop)).collect()
+}
+
+#[test]
+fn oversized_randomness_fails_in_each_of_its_parts() {
+    let large = |bits| Wide::random(&mut Prg::from_os(), 126, bits);
+    let spoilers: [&dyn Fn(&mut Opening); 3] = [
+        &|opening| opening.ephemeral = large(60),
+        &|opening| opening.error = large(60),
+        &|opening| opening.noisy_plaintext = large(100),
+    ];
+    for spoil in spoilers {
+        let error = prove(Network::new(2), spoil).remove(1).unwrap_err();
+        assert_eq!(error.to_string(), "party 0 failed a zero-knowledge proof");
+    }
+}
+
+#[test]
+fn only_responses_that_any_witness_could_give_are_revealed() {
+    for shape in [
+        SHAPE,
+        Shape {
+            index: 43691,
+            batch: 64,
+            ..SHAPE
+        },
+    ] {
+        let (bits, margin) = (
+            shape.response_bits(21),
+            (shape.index as i64 - 1) * shape.batch as i64 * 21,
+        );
+        let reveals = |x: i64| shape.may_reveal(&Wide::from_integers(&[x.into()], bits), 21);
+        let edge = 1 << (bits - 1);
+        assert!(reveals(0) && reveals(edge - margin - 64) && reveals(margin + 64 - edge));
+        assert!(!reveals(edge - margin) && !reveals(margin - 1 - edge));
+    }
+}
+
+/// About one attempt in 500 is withdrawn, and the prover then starts again.
+#[test]
+fn a_withdrawn_attempt_is_repeated() {
+    let withdrawn = Arc::new(AtomicUsize::new(0));
+    for _ in 0..20_000 {
+        let relays = Arc::clone(&withdrawn);
+        let network = Network::new(2).tamper(move |_, message| {
+            relays.fetch_add(usize::from(message[..] == [0]), Ordering::Relaxed);
+        });
+        assert!(prove(network, |_| ()).iter().all(Result::is_ok));
+        if withdrawn.load(Ordering::Relaxed) > 0 {
+            return;
+        }
+    }
+    panic!("no attempt was ever withdrawn");
+}

@@ -1,0 +1,133 @@
+//! Sums and products of [`Wide`] integers, modulo the power of two of the result.
+
+use weir_lattice::digits::{self, DIGIT_BITS, Factor, Output, Sum};
+use weir_party::cpu;
+
+use super::{Wide, masks, widths};
+
+/// The digits of some integers, the least significant first.
+type Digits<'a> = Vec<&'a [u64]>;
+
+fn factor(digit: &[u64]) -> Factor<'_> {
+    match digit {
+        &[scalar] => Factor::Scalar(scalar),
+        vector => Factor::Vector(vector),
+    }
+}
+
+impl Wide {
+    /// Adds `other`, read as unsigned.
+    pub fn add(&mut self, other: &Self) {
+        self.add_with_sign(other, 0);
+    }
+
+    /// Subtracts `other`, read as unsigned.
+    pub fn subtract(&mut self, other: &Self) {
+        self.add_with_sign(other, -1);
+    }
+
+    /// The additive inverses.
+    #[must_use]
+    pub fn negated(&self) -> Self {
+        let mut negated = Self::zero(self.len(), self.bits);
+        negated.subtract(self);
+        negated
+    }
+
+    /// `flip` is 0 to add, or −1 to subtract.
+    fn add_with_sign(&mut self, other: &Self, flip: i64) {
+        debug_assert_eq!(self.len(), other.len());
+        let (zeros, mut carries) = (vec![0; self.len()], vec![0; self.len()]);
+        let terms = other.digits.iter().chain(std::iter::repeat(&zeros[..]));
+        for ((plane, term), mask) in self.digits.iter_mut().zip(terms).zip(masks(self.bits)) {
+            cpu::vectorized(
+                #[inline(always)]
+                || {
+                    for ((word, &term), carry) in plane.iter_mut().zip(term).zip(&mut carries) {
+                        let sum: i64 = *word as i64 + ((term as i64 ^ flip) - flip) + *carry;
+                        (*word, *carry) = (sum as u64 & mask, sum >> DIGIT_BITS);
+                    }
+                },
+            );
+        }
+    }
+
+    /// Adds the running sums of signed steps. `steps` gives those of each digit.
+    pub(crate) fn add_running_sums(&mut self, mut steps: impl FnMut(usize) -> Vec<i64>) {
+        let mut carries = vec![0i64; self.len()];
+        for (index, (plane, mask)) in self.digits.iter_mut().zip(masks(self.bits)).enumerate() {
+            let mut running = 0;
+            for ((word, step), carry) in plane.iter_mut().zip(steps(index)).zip(&mut carries) {
+                running += i128::from(step);
+                let sum = running + i128::from(*word as i64 + *carry);
+                (*word, *carry) = (sum as u64 & mask, (sum >> DIGIT_BITS) as i64);
+            }
+        }
+    }
+
+    /// The sum of all the integers.
+    #[must_use]
+    pub fn total(&self) -> Self {
+        let (mut total, mut carry) = (Self::zero(1, self.bits), 0);
+        let planes = total.digits.iter_mut().zip(self.digits.iter());
+        for ((digit, plane), mask) in planes.zip(masks(self.bits)) {
+            let sum = carry + plane.iter().map(|&word| u128::from(word)).sum::<u128>();
+            (digit[0], carry) = (sum as u64 & mask, sum >> DIGIT_BITS);
+        }
+        total
+    }
+
+    /// The sum of the pairs' products, integer by integer. All are read as unsigned, and a right
+    /// factor of length one is a scalar.
+    pub fn sum_of_products(pairs: &[(&Self, &Self)], bits: u32) -> Self {
+        let len = pairs.first().map_or(0, |(left, _)| left.len());
+        let products = pairs
+            .iter()
+            .map(|(left, right)| (left.digits(), right.digits.iter().map(factor).collect()));
+        Self::schoolbook(&[products.collect()], len, bits)
+    }
+
+    /// The matrix `self`, given row by row, times the vector of `inputs`, each of which is many
+    /// integers side by side. The rows' results follow one another.
+    pub(crate) fn transform(&self, inputs: &[Digits], bits: u32) -> Self {
+        let entry = |at: usize| self.digits.iter().map(move |d| Factor::Scalar(d[at]));
+        let row = |first: usize| {
+            let entries = (first..).map(|at| entry(at).collect());
+            inputs.iter().cloned().zip(entries).collect()
+        };
+        let rows: Vec<_> = (0..self.len()).step_by(inputs.len()).map(row).collect();
+        Self::schoolbook(&rows, inputs[0][0].len(), bits)
+    }
+
+    /// The integers in runs of `len`, as inputs of [`Self::transform`].
+    pub(crate) fn runs(&self, len: usize) -> Vec<Digits<'_>> {
+        let run = |start| self.digits.iter().map(move |d| &d[start..start + len]);
+        let starts = (0..self.len()).step_by(len);
+        starts.map(|start| run(start).collect()).collect()
+    }
+
+    /// A run of `len` integers for each row, which is a sum of products.
+    fn schoolbook(rows: &[Vec<(Digits, Vec<Factor>)>], len: usize, bits: u32) -> Self {
+        let mut wide = Self::zero(rows.len() * len, bits);
+        let mut planes: Vec<_> = wide.digits.iter_mut().map(|d| d.chunks_mut(len)).collect();
+        let mut sums = Vec::new();
+        for products in rows {
+            let outputs = planes.iter_mut().filter_map(Iterator::next);
+            for (column, (words, bits)) in outputs.zip(widths(bits)).enumerate() {
+                let terms = products.iter().flat_map(|(left, right)| {
+                    let pair = move |i: usize| Some((*left.get(i)?, *right.get(column - i)?));
+                    (0..=column).filter_map(pair)
+                });
+                let (terms, lowest) = (terms.collect(), column == 0);
+                let output = Output::Digit { bits, lowest };
+                sums.push(Sum {
+                    terms,
+                    output,
+                    words,
+                });
+            }
+        }
+        digits::evaluate(&mut sums);
+        wide
+    }
+}

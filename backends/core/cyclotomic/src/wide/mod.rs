@@ -1,0 +1,225 @@
+//! Vectors of integers modulo a power of two, stored a digit at a time so that they vectorise.
+//!
+//! No branch or index depends on a value, unless a method says that its input is public.
+
+mod arithmetic;
+mod encoding;
+
+use std::ops::Range;
+
+use rug::Integer;
+use weir_lattice::digits::DIGIT_BITS;
+use weir_party::{Prg, cpu};
+use zeroize::Zeroize;
+
+use crate::Planes;
+
+/// Integers modulo 2^bits. Read as two's complement, they are centred on zero.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Wide {
+    digits: Planes,
+    bits: u32,
+}
+
+/// The width of each digit of an integer of `bits` bits.
+fn widths(bits: u32) -> impl Iterator<Item = u32> {
+    let starts = (0..bits).step_by(DIGIT_BITS as usize);
+    starts.map(move |start| DIGIT_BITS.min(bits - start))
+}
+
+fn masks(bits: u32) -> impl Iterator<Item = u64> {
+    widths(bits).map(|width| (1 << width) - 1)
+}
+
+/// Sets each word of `own` to `update` of it and its counterpart in `other`.
+#[inline(always)]
+fn update(own: &mut [u64], other: &[u64], update: impl Fn(u64, u64) -> u64) {
+    cpu::vectorized(
+        #[inline(always)]
+        || {
+            for (own, &other) in own.iter_mut().zip(other) {
+                *own = update(*own, other);
+            }
+        },
+    );
+}
+
+impl Wide {
+    /// `len` zeros.
+    pub fn zero(len: usize, bits: u32) -> Self {
+        let digits = Planes::zero(widths(bits).count(), len);
+        Self { digits, bits }
+    }
+
+    /// `len` uniform integers.
+    pub fn random(prg: &mut Prg, len: usize, bits: u32) -> Self {
+        let mut wide = Self::zero(len, bits);
+        let mut words = [0; 2048];
+        for (plane, mask) in wide.digits.iter_mut().zip(masks(bits)) {
+            for chunk in plane.chunks_mut(words.len()) {
+                prg.fill(&mut words[..chunk.len()]);
+                update(chunk, &words, |_, word| word & mask);
+            }
+        }
+        wide
+    }
+
+    /// The small integers that `sample` writes, in at most one digit.
+    pub fn small(len: usize, bits: u32, sample: impl FnOnce(&mut [i64])) -> Self {
+        debug_assert!(bits <= DIGIT_BITS);
+        let mut wide = Self::zero(len, bits);
+        let plane = wide.digits.plane_mut(0);
+        sample(bytemuck::cast_slice_mut(plane));
+        plane.iter_mut().for_each(|word| *word &= (1 << bits) - 1);
+        wide
+    }
+
+    /// Public integers of either sign.
+    pub fn from_integers(values: &[Integer], bits: u32) -> Self {
+        let width = bits.div_ceil(64) as usize;
+        let mut words = vec![0; values.len() * width];
+        for (value, words) in values.iter().zip(words.chunks_exact_mut(width)) {
+            let residue = Integer::from(value.keep_bits_ref(bits));
+            residue.write_digits(words, rug::integer::Order::Lsf);
+        }
+        Self::from_words(&words, bits)
+    }
+
+    /// How many integers there are.
+    #[allow(clippy::len_without_is_empty, reason = "lengths are parameters")]
+    pub fn len(&self) -> usize {
+        self.digits.len()
+    }
+
+    /// The width of each.
+    pub fn bits(&self) -> u32 {
+        self.bits
+    }
+
+    /// Whether all are zero, which the caller makes public.
+    pub fn is_zero(&self) -> bool {
+        self.digits.iter().flatten().fold(0, |any, word| any | word) == 0
+    }
+
+    /// The low `bits` bits, with zeros above the present width.
+    #[must_use]
+    pub fn resized(&self, bits: u32) -> Self {
+        self.window(0, bits)
+    }
+
+    /// The quotients by 2^`shift`, rounded down.
+    #[must_use]
+    pub fn shifted_down(&self, shift: u32) -> Self {
+        self.window(shift as i32, self.bits - shift)
+    }
+
+    /// The products with 2^`shift`, that much wider.
+    #[must_use]
+    pub fn shifted_up(&self, shift: u32) -> Self {
+        self.window(-(shift as i32), self.bits + shift)
+    }
+
+    /// The centred integers modulo 2^`bits`.
+    #[must_use]
+    pub fn sign_extended(&self, bits: u32) -> Self {
+        let (mut wide, signs) = (self.resized(bits), self.signs());
+        let filled = masks(self.bits).chain(std::iter::repeat(0));
+        for ((plane, mask), filled) in wide.digits.iter_mut().zip(masks(bits)).zip(filled) {
+            update(plane, signs.digit(0), |word, sign| {
+                word | sign.wrapping_neg() & mask & !filled
+            });
+        }
+        wide
+    }
+
+    /// The top bits.
+    pub(crate) fn signs(&self) -> Self {
+        self.shifted_down(self.bits - 1)
+    }
+
+    /// Replaces the low bits of each integer by those of `low`.
+    #[must_use]
+    pub fn with_low_bits(mut self, low: &Self) -> Self {
+        debug_assert!(low.bits <= self.bits && low.len() == self.len());
+        let planes = self.digits.iter_mut().zip(low.digits.iter());
+        for ((own, low), mask) in planes.zip(masks(low.bits)) {
+            update(own, low, |own, low| own & !mask | low);
+        }
+        self
+    }
+
+    /// Bits `start..start + bits` of each integer, with zeros on both sides of it.
+    fn window(&self, start: i32, bits: u32) -> Self {
+        let mut wide = Self::zero(self.len(), bits);
+        let source = |index: i32| self.digits.iter().nth(index.try_into().ok()?);
+        let first = start.div_euclid(DIGIT_BITS as i32);
+        let shift = start.rem_euclid(DIGIT_BITS as i32) as u32;
+        for ((plane, mask), index) in wide.digits.iter_mut().zip(masks(bits)).zip(first..) {
+            if let Some(low) = source(index) {
+                update(plane, low, |_, low| low >> shift & mask);
+            }
+            if let Some(high) = source(index + 1).filter(|_| shift > 0) {
+                let shift = DIGIT_BITS - shift;
+                update(plane, high, |word, high| word | high << shift & mask);
+            }
+        }
+        wide
+    }
+
+    /// The integers in `range`, with zeros past the end.
+    #[must_use]
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        let end = range.end.min(self.len());
+        self.rearranged(range.len(), |own, plane| {
+            plane[..end - range.start].copy_from_slice(&own[range.start..end]);
+        })
+    }
+
+    /// These integers, then `more`.
+    #[must_use]
+    pub fn followed_by(&self, more: &Self) -> Self {
+        let mut wide = self.slice(0..self.len() + more.len());
+        for (plane, more) in wide.digits.iter_mut().zip(more.digits.iter()) {
+            plane[self.len()..].copy_from_slice(more);
+        }
+        wide
+    }
+
+    /// The first integer, `len` times.
+    #[must_use]
+    pub fn repeated(&self, len: usize) -> Self {
+        self.rearranged(len, |own, plane| plane.fill(own[0]))
+    }
+
+    /// The integers at the public positions `sources`.
+    pub(crate) fn gathered(&self, sources: &[u32]) -> Self {
+        self.rearranged(sources.len(), |own, plane| {
+            for (word, &source) in plane.iter_mut().zip(sources) {
+                *word = own[source as usize];
+            }
+        })
+    }
+
+    fn rearranged(&self, len: usize, fill: impl Fn(&[u64], &mut [u64])) -> Self {
+        let mut wide = Self::zero(len, self.bits);
+        for (own, plane) in self.digits.iter().zip(wide.digits.iter_mut()) {
+            fill(own, plane);
+        }
+        wide
+    }
+
+    pub(crate) fn digit(&self, index: usize) -> &[u64] {
+        self.digits.plane(index)
+    }
+
+    /// Every digit, the least significant first.
+    pub(crate) fn digits(&self) -> Vec<&[u64]> {
+        self.digits.iter().collect()
+    }
+}
+
+impl Zeroize for Wide {
+    fn zeroize(&mut self) {
+        self.digits.zeroize();
+    }
+}

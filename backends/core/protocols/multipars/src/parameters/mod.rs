@@ -1,0 +1,210 @@
+//! The choice of parameters (sections 7.1 and 7.2).
+
+mod noise;
+#[cfg(test)]
+mod tests;
+
+use weir_cyclotomic::packing::{Slots, is_prime};
+use weir_cyclotomic::proof::{Challenges, Shape};
+use weir_lattice::Modulus;
+use weir_party::{Error, Preset, Result};
+use weir_shares::ring_statistical_bits;
+
+pub use self::noise::Scheme;
+use self::noise::Usage;
+use crate::{KeyGeneration, Keys};
+
+/// The paper's m: 2 has the low order 34 modulo it, so the tweak costs few bits.
+const INDEX: usize = 43691;
+/// The masks r₀, r₁ and r₂ of the MAC check, and one for the check after truncation.
+pub const CHECK_MASKS: usize = 4;
+/// From this count on, the smaller moduli that binary challenges allow repay their longer key proofs.
+pub const LONG_RUN: u64 = 1 << 21;
+/// What a party may hold, in bytes, by [`Parameters::memory`].
+const MEMORY_LIMIT: usize = 7 << 28;
+
+/// The widths of values and shares.
+#[derive(Clone, Copy, Debug)]
+pub struct Widths {
+    /// k as it was asked for.
+    pub output: u32,
+    /// k as the protocol runs, which is at least s.
+    pub value: u32,
+    /// s.
+    pub key: u32,
+    /// δ.
+    pub tweak: u32,
+}
+
+impl Widths {
+    /// k + s: finished shares, and the inputs of Auth.
+    pub fn share(self) -> u32 {
+        self.value + self.key
+    }
+
+    /// s + δ: what truncation removes. The low δ bits of an honest a are zero.
+    pub fn truncated(self) -> u32 {
+        self.key + self.tweak
+    }
+
+    /// k + 2s + δ: shares before truncation.
+    pub fn wide(self) -> u32 {
+        self.share() + self.truncated()
+    }
+
+    /// k + 2s + 2δ: the bits of a product of plaintexts that unpacking reads.
+    pub fn product(self) -> u32 {
+        self.wide() + self.tweak
+    }
+}
+
+/// All that the keys determine.
+#[derive(Clone, Debug)]
+pub struct Parameters {
+    pub widths: Widths,
+    pub slots: Slots,
+    /// sec, the statistical security of MACs and proofs.
+    pub soundness: u32,
+    pub vole: Scheme,
+    pub auth: Scheme,
+    /// The ZKPoMK.
+    pub message_proof: Shape,
+}
+
+impl Parameters {
+    /// The parameters in the paper's ring, with the largest proof batch that is asked for, needed
+    /// and fits in memory.
+    pub fn choose(keys: &Keys, parties: usize, threads: usize) -> Result<Self> {
+        keys.validate()?;
+        let slots = Slots::of(INDEX).ok_or(weir_lattice::Error::Degree(INDEX - 1))?;
+        let secure =
+            |scheme: &Scheme| keys.preset == Preset::Paper || scheme.bgv.is_within_standard();
+        let needed = keys.count.div_ceil(slots.capacity() as u64).max(1) as usize;
+        let mut batch = needed.min(keys.proof_batch.unwrap_or(default_batch(keys, slots)));
+        loop {
+            let parameters = Self::derive(keys, slots, batch, secure)?;
+            let bytes = parameters.memory(parties, threads);
+            if bytes <= MEMORY_LIMIT {
+                return Ok(parameters);
+            }
+            if keys.proof_batch.is_some() || batch == 1 {
+                return Err(Error::Unsupported(format!(
+                    "{parties} parties with a `proof_batch` of {batch} need about {} MiB each, \
+                     and the limit is {} MiB",
+                    bytes >> 20,
+                    MEMORY_LIMIT >> 20
+                )));
+            }
+            batch -= 1;
+        }
+    }
+
+    /// The parameters in the ring of `slots`. Auth takes the smallest ring that is `secure`.
+    pub fn derive(
+        keys: &Keys,
+        slots: Slots,
+        batch: usize,
+        secure: impl Fn(&Scheme) -> bool,
+    ) -> Result<Self> {
+        let widths = Widths {
+            output: keys.bits,
+            value: keys.bits.max(keys.mac_bits),
+            key: keys.mac_bits,
+            tweak: slots.tweak_bits(),
+        };
+        let soundness = ring_statistical_bits(keys.mac_bits as usize);
+        let shape = |index, challenges, rows, batch| Shape {
+            index,
+            challenges,
+            rows,
+            batch,
+            rejection_sampling: keys.rejection_sampling,
+        };
+        let binary = |index| {
+            let rows = Shape::challenge_bits(soundness) as usize;
+            shape(index, Challenges::Integers { bits: 1 }, rows, 1)
+        };
+        let key_shape = |index| match keys.preset {
+            Preset::Default if keys.count < LONG_RUN => shape(
+                index,
+                Challenges::Ring,
+                Shape::ring_rows(index, soundness),
+                1,
+            ),
+            _ => binary(index),
+        };
+        let key_proof = |index| (keys.keygen == KeyGeneration::Secure).then(|| key_shape(index));
+
+        let rows = Shape::ring_rows(slots.index, soundness);
+        let spare = spare_bits(keys.preset, soundness, rows);
+        let plain_bits = widths.product() + spare;
+        let reply_bits = match keys.preset {
+            Preset::Default => widths.product(),
+            Preset::Paper => plain_bits,
+        };
+        let vole = Usage {
+            plain_bits,
+            reply_bits,
+            factor_bits: reply_bits,
+            key_proof: key_proof(slots.index),
+            ciphertext_proof: shape(slots.index, Challenges::Ring, rows, batch),
+        };
+        let auth = |index| Usage {
+            plain_bits: widths.wide(),
+            reply_bits: widths.wide(),
+            factor_bits: widths.share(),
+            key_proof: key_proof(index),
+            ciphertext_proof: binary(index),
+        };
+        let indices =
+            (slots.capacity() + CHECK_MASKS + 1..2 * slots.index).filter(|&m| is_prime(m));
+        let mut auths = indices.map(|index| auth(index).scheme(keys, soundness));
+        let (vole, auth) = (vole.scheme(keys, soundness), auths.find(&secure));
+        let too_wide = weir_lattice::Error::Insecure(vole.bgv.modulus_bits);
+        let challenges = Challenges::Integers { bits: spare + 1 };
+        Ok(Self {
+            widths,
+            slots,
+            soundness,
+            auth: auth.filter(|_| secure(&vole)).ok_or(too_wide)?,
+            vole,
+            message_proof: shape(slots.index, challenges, rows, batch),
+        })
+    }
+
+    /// U.
+    pub fn batch(&self) -> usize {
+        self.message_proof.batch
+    }
+
+    /// E.
+    pub fn spare_bits(&self) -> u32 {
+        self.vole.bgv.plain_bits - self.widths.product()
+    }
+
+    /// An estimate of a party's peak memory in bytes, counted in polynomials of the VOLE.
+    fn memory(&self, parties: usize, threads: usize) -> usize {
+        let bgv = &self.vole.bgv;
+        let limbs = bgv.modulus_bits.div_ceil(Modulus::FAST_BITS) as usize + 1;
+        let (tables, per_party, per_thread) = (50, 12, 20);
+        let per_instance = 2 * (parties - 1) + 4;
+        let polynomials =
+            tables + per_party * parties + per_thread * threads + per_instance * self.batch();
+        polynomials * limbs * bgv.dimension() * size_of::<u64>()
+    }
+}
+
+/// 4V.
+fn default_batch(keys: &Keys, slots: Slots) -> usize {
+    4 * Shape::ring_rows(slots.index, ring_statistical_bits(keys.mac_bits as usize))
+}
+
+/// E. A mis-packed plaintext passes an attempt with probability 2^-(E + 1)·V, and the default
+/// allows for every attempt.
+fn spare_bits(preset: Preset, soundness: u32, rows: usize) -> u32 {
+    let margin = match preset {
+        Preset::Default => weir_cyclotomic::proof::ATTEMPTS.ilog2(),
+        Preset::Paper => 2,
+    };
+    (soundness + margin).div_ceil(rows as u32) - 1
+}

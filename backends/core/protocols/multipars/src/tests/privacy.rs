@@ -1,0 +1,92 @@
+//! Masks whose absence no output would show.
+
+use std::sync::{Arc, Mutex};
+
+use weir_cyclotomic::Wide;
+use weir_testkit::Network;
+
+use super::*;
+use crate::auth::auth;
+use crate::check::{check_macs, wide_mask};
+use crate::shared::{Shared, product};
+use crate::vole::{Factor, multiply, send_factors};
+
+/// Whether every bit position is set in some of the integers and clear in others.
+fn varies_in_every_bit(integers: &Wide) -> bool {
+    (0..integers.bits()).all(|bit| {
+        let bits = integers.shifted_down(bit).resized(1).to_words();
+        bits.contains(&0) && bits.contains(&1)
+    })
+}
+
+fn zeros(len: usize, bits: u32) -> Shared {
+    let (value, mac) = (Wide::zero(len, bits), Wide::zero(len, bits));
+    Shared { value, mac }
+}
+
+/// Products with zero come back as shares of zero that are uniform from bit 0 on, the δ bits of
+/// the tweak included: those are where a fractional a would show the low bits of b.
+#[test]
+fn vole_replies_are_masked() {
+    let tables = toy_tables(&toy_keys());
+    let parties = Network::new(2).run(|party| {
+        let session = honest_session(party, &tables)?;
+        let proven = send_factors(party, &session, &Factor::sample(party, &session, 1)?)?;
+        let b = zeros(tables.packing.capacity(), tables.parameters.widths.wide());
+        let [_, with_value, with_mac] = multiply(party, &session, proven, &[b])?.remove(0);
+        Ok([with_value, with_mac])
+    });
+    for (first, second) in parties[0].output.iter().zip(&parties[1].output) {
+        assert!(varies_in_every_bit(first) && first.negated() == *second);
+    }
+}
+
+#[test]
+fn auth_replies_are_masked() {
+    let tables = toy_tables(&toy_keys());
+    Network::new(2).run(|party| {
+        let session = honest_session(party, &tables)?;
+        let Shared { value, mut mac } = auth(party, &session, 1, |pieces| pieces.own)?.remove(0);
+        mac.subtract(&product(&value, &session.mac_key));
+        assert!(varies_in_every_bit(&mac));
+        Ok(())
+    });
+}
+
+#[test]
+fn the_opened_combination_is_masked_in_every_bit() {
+    let tables = toy_tables(&toy_keys());
+    let widths = tables.parameters.widths;
+    let opened = Arc::new(Mutex::new(Vec::new()));
+    let relays = Arc::clone(&opened);
+    let network = Network::new(2).tamper(move |envelope, message| {
+        if envelope.from == 0 && message.len() == widths.wide().div_ceil(8) as usize {
+            relays.lock().unwrap().push(message.clone());
+        }
+    });
+    network.run(|party| {
+        let session = honest_session(party, &tables)?;
+        let authenticated = auth(party, &session, 1, |pieces| pieces.sum())?.remove(0);
+        (0..40).try_for_each(|i| {
+            let mask = wide_mask(&authenticated, 3 * i, widths);
+            check_macs(party, &session, &[&zeros(4, widths.wide())], &mask)
+        })
+    });
+    // Each y is followed by its z.
+    let opened = opened.lock().unwrap();
+    let bytes = opened.iter().step_by(2).flat_map(|y| {
+        let padded = y.iter().copied().chain(std::iter::repeat(0));
+        padded.take(y.len().next_multiple_of(8))
+    });
+    let bytes: Vec<u8> = bytes.collect();
+    let words: Vec<u64> = bytes
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&word| u64::from_le_bytes(word))
+        .collect();
+    assert!(varies_in_every_bit(&Wide::from_words(
+        &words,
+        widths.wide()
+    )));
+}
