@@ -13,8 +13,9 @@ pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Res
     match protocol {
         "triple-dgk" => factoring(Cipher::Dgk),
         "triple-paillier" => factoring(Cipher::Paillier),
-        "triple-rlwe" => triple_rlwe(party, &keys.parse()?, engines),
+        "triple-rlwe" => triple_rlwe(party, &keys.parse()?, keys.parse()?, engines),
         "triple-ot" => weir_triples::ot::run(party, &keys.parse()?, engines.ot.get()),
+        "multipars" => weir_multipars::run(party, &keys.parse()?, engines.ring.get()),
         "spdz2k" => weir_spdz2k::run(party, &keys.parse()?, engines.checked_ot.get()),
         "ole-pk" => weir_ole::run_one_round(
             party,
@@ -33,7 +34,15 @@ pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Res
     }
 }
 
-fn triple_rlwe(party: &Party, keys: &TripleKeys, engines: &Engines) -> Result<Outcome> {
+fn triple_rlwe(
+    party: &Party,
+    keys: &TripleKeys,
+    own: rlwe::RlweKeys,
+    engines: &Engines,
+) -> Result<Outcome> {
+    if own.packing == rlwe::Packing::Interpolation {
+        return rlwe::run_interpolation(party, keys, engines.ring.get());
+    }
     match keys.preset {
         Preset::Default => rlwe::run_default(party, keys, engines.ring.get()),
         Preset::Paper => rlwe::run_paper(party, keys, engines.bfv.get()),

@@ -11,9 +11,17 @@ triple-rlwe:
     count: {type: integer, default: 1048576, min: 1, max: 1099511627776}
     threads: {type: integer, default: 1, min: 1, max: 64}
     preset: {type: choice, default: default, choices: [default, paper]}
+    packing:
+      type: choice
+      default: slots
+      choices: [slots, interpolation]
+      help: slots of an odd plaintext modulus, or interpolation modulo a power of two
   needs:
     memory: "2**26 + 2**24 * threads + 2**23 * parties * threads"
     disk: "24 * (count + 16384)"
+  cases:
+    - when: {preset: paper, packing: interpolation}
+      unsupported: the paper has no parameters for this packing
 
 triple-ot:
   summary: Passive triples mod 2^bits from oblivious transfer

@@ -1,15 +1,18 @@
 //! `triple-rlwe`: the protocol of [`crate::ahe`] on Ring-LWE encryption.
 
 mod compact;
+mod interpolation;
 mod plaintext_crt;
 mod table;
 mod textbook;
 
+use serde::Deserialize;
 use weir_lattice::RingEngine;
 use weir_lattice::bfv::STATISTICAL_BITS;
-use weir_party::{Outcome, Party, Phase, Result};
+use weir_party::{Error, Outcome, Party, Phase, Preset, Result};
 
 pub use self::compact::Compact;
+pub use self::interpolation::Interpolation;
 pub use self::plaintext_crt::PlaintextCrt;
 pub use self::table::PaperInstance;
 pub use self::textbook::NativeBfv;
@@ -21,6 +24,46 @@ pub trait BfvEngine {
     /// The scheme for one plaintext prime. Its values, masks and plaintexts are residues modulo
     /// that prime, a word each.
     fn instance(&self, instance: &PaperInstance) -> Result<Box<dyn Ahe>>;
+}
+
+/// How values fill a plaintext.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Packing {
+    /// The paper's Case II: every slot of an odd plaintext modulus, with smudging.
+    #[default]
+    Slots,
+    /// Its Case I: a power of two as the plaintext modulus, in a prime cyclotomic ring.
+    Interpolation,
+}
+
+/// The keys that `triple-rlwe` adds to [`TripleKeys`].
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct RlweKeys {
+    /// How values fill a plaintext.
+    #[serde(default)]
+    pub packing: Packing,
+}
+
+/// `packing: interpolation`: BGV modulo a power of two on the backend's ring engine.
+pub fn run_interpolation(
+    party: &Party,
+    keys: &TripleKeys,
+    ring: &dyn RingEngine,
+) -> Result<Outcome> {
+    party.begin(Phase::Setup)?;
+    keys.check()?;
+    if keys.preset == Preset::Paper {
+        let reason = "the paper has no parameters for `packing: interpolation`";
+        return Err(Error::Unsupported(reason.into()));
+    }
+    let mut scheme = Interpolation::new(ring, keys.bits)?;
+    let produced = make_triples(party, keys, &mut scheme)?;
+    let parameters = scheme.parameters();
+    Ok(outcome(keys, produced, STATISTICAL_BITS)
+        .with_parameter("degree", parameters.dimension())
+        .with_parameter("plaintext_bits", parameters.plain_bits)
+        .with_parameter("ciphertext_bits", parameters.modulus_bits))
 }
 
 /// `preset: default`: compact BFV on the backend's ring engine.

@@ -3,7 +3,7 @@ use std::sync::Mutex;
 use weir_lattice::NativeRing;
 use weir_party::{Outcome, Party, Phase, Preset, Result};
 use weir_testkit::Network;
-use weir_triples::rlwe::{Compact, PlaintextCrt, run_default, run_paper};
+use weir_triples::rlwe::{Compact, PlaintextCrt, run_default, run_interpolation, run_paper};
 use weir_triples::{Ahe, AheWorker, Layout, NativeBfv, PaperInstance, TripleKeys, ahe};
 
 use crate::assert_right_triples;
@@ -37,6 +37,20 @@ fn every_width_gives_right_triples() {
         let parties = Network::new(2).run(protocol(bits, 1, preset));
         assert_right_triples(&parties, bits, 1);
         assert_eq!(parties[0].output.statistical_bits, Some(40));
+    }
+}
+
+#[test]
+fn the_interpolation_packing_gives_right_triples() {
+    for (bits, parties) in [(1, 2), (8, 3), (15, 2), (33, 2), (64, 2)] {
+        let keys = TripleKeys {
+            bits,
+            count: 10_000,
+            preset: Preset::Default,
+        };
+        let parties =
+            Network::new(parties).run(|party| run_interpolation(party, &keys, &NativeRing));
+        assert_right_triples(&parties, bits, keys.count);
     }
 }
 

@@ -1,0 +1,30 @@
+"""Multipars and the interpolation packing at their real sizes, between separate processes."""
+
+CAPACITY = 21845
+
+
+def test_a_small_count_pays_for_one_ciphertext(run_cell):
+    record = run_cell(protocol="multipars", count=1000, input_masks=100).record
+    assert record["produced"] == CAPACITY
+    assert record["parameters"]["proof_batch"] == 1
+    assert (record["adversary"], record["dealer"]) == ("active", False)
+    assert record["security_bits"] == 128
+    assert record["statistical_bits"] >= 40
+
+
+def test_a_dealers_keys_have_the_papers_sizes(run_cell):
+    record = run_cell(
+        protocol="multipars", preset="paper", keygen="dealer", bits=32, count=1
+    ).record
+    parameters = record["parameters"]
+    assert (parameters["vole_modulus_bits"], parameters["vole_switched_bits"]) == (387, 144)
+    assert record["dealer"]
+    assert record["statistical_bits"] < 40
+
+
+def test_interpolation_sends_less_than_slots(run_cell):
+    def bytes_each(packing):
+        record = run_cell(protocol="triple-rlwe", packing=packing, bits=12, count=20_000).record
+        return record["offline_bytes"] / record["produced"]
+
+    assert bytes_each("interpolation") < bytes_each("slots")
