@@ -40,6 +40,11 @@ impl Variant {
 
 /// A library's OT extension.
 pub trait OtEngine: Send + Sync {
+    /// The extension that this library runs when asked for `wanted`.
+    fn variant(&self, wanted: Variant) -> Variant {
+        wanted
+    }
+
     /// Runs the base OTs with every peer, in both directions. All parties call it together.
     fn connect(&self, party: &Party, variant: Variant) -> Result<Box<dyn OtSession>>;
 }

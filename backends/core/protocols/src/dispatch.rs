@@ -14,7 +14,7 @@ pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Res
         "triple-dgk" => factoring(Cipher::Dgk),
         "triple-paillier" => factoring(Cipher::Paillier),
         "triple-rlwe" => triple_rlwe(party, &keys.parse()?, keys.parse()?, engines),
-        "triple-ot" => weir_triples::ot::run(party, &keys.parse()?, engines.ot.get()),
+        "triple-ot" => triple_ot(party, &keys.parse()?, engines),
         "multipars" => weir_multipars::run(party, &keys.parse()?, engines.ring.get()),
         "spdz2k" => weir_spdz2k::run(party, &keys.parse()?, engines.checked_ot.get()),
         "ole-pk" => weir_ole::run_one_round(
@@ -31,6 +31,13 @@ pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Res
         ),
         "ole-ahe" => weir_ole::run_ahe(party, &keys.parse()?, engines.ring.get()),
         _ => Err(Error::Unsupported(format!("no protocol `{protocol}`"))),
+    }
+}
+
+fn triple_ot(party: &Party, keys: &TripleKeys, engines: &Engines) -> Result<Outcome> {
+    match (keys.preset, engines.paper_triple_ot) {
+        (Preset::Paper, Some(own)) => own(party, keys),
+        _ => weir_triples::ot::run(party, keys, engines.ot.get()),
     }
 }
 

@@ -5,8 +5,8 @@ use std::cell::Cell;
 use weir_factoring::{Ciphers, NativeCiphers};
 use weir_lattice::{NativeRing, RingEngine};
 use weir_ot::{OtEngine, SoftSpoken};
-use weir_party::Outcome;
-use weir_triples::{BfvEngine, NativeBfv};
+use weir_party::{Outcome, Party, Result};
+use weir_triples::{BfvEngine, NativeBfv, TripleKeys};
 
 /// One engine of a backend.
 pub struct Engine<T: ?Sized> {
@@ -43,6 +43,9 @@ impl<T: ?Sized> Engine<T> {
     }
 }
 
+/// A whole triple protocol.
+pub type TripleProtocol = fn(&Party, &TripleKeys) -> Result<Outcome>;
+
 /// The engines of one backend.
 pub struct Engines {
     /// Transforms, products and base conversion.
@@ -55,6 +58,8 @@ pub struct Engines {
     pub checked_ot: Engine<dyn OtEngine>,
     /// Paillier and DGK.
     pub ciphers: Engine<dyn Ciphers>,
+    /// The library's own `triple-ot`, which serves under `preset: paper`.
+    pub paper_triple_ot: Option<TripleProtocol>,
     /// The names and versions of the libraries behind them.
     pub libraries: Vec<(&'static str, String)>,
 }
@@ -69,6 +74,7 @@ impl Engines {
             ot: Engine::new(Box::new(SoftSpoken), own),
             checked_ot: Engine::new(Box::new(SoftSpoken), own),
             ciphers: Engine::new(Box::new(NativeCiphers), own),
+            paper_triple_ot: None,
             libraries,
         }
     }

@@ -5,7 +5,7 @@ mod engines;
 
 use std::process::ExitCode;
 
-pub use engines::{Engine, Engines};
+pub use engines::{Engine, Engines, TripleProtocol};
 
 /// Messages are large and short-lived, and the system's allocator would fault each one in anew.
 #[global_allocator]

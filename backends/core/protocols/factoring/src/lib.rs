@@ -17,6 +17,7 @@ use weir_triples::TripleKeys;
 use weir_triples::ahe::{SMUDGING_BITS, make_triples};
 
 pub use cipher::{Ciphers, Evaluator, NativeCiphers, Owner, Sums};
+pub use integers::random_bits;
 pub use parameters::{Cipher, Parameters};
 pub use rug::Integer;
 pub use scheme::Scheme;

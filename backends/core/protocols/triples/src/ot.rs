@@ -37,6 +37,7 @@ pub fn run(party: &Party, keys: &TripleKeys, engine: &dyn OtEngine) -> Result<Ou
         Preset::Default => (Variant::SOFTSPOKEN, Corrections::Trimmed),
         Preset::Paper => (Variant::IKNP, Corrections::Whole),
     };
+    let variant = engine.variant(variant);
     let session = engine.connect(party, variant)?;
 
     party.begin(Phase::Offline)?;

@@ -1,0 +1,107 @@
+//! ABY's engines, where ABY is installed. tests/backends checks whole protocols on them.
+#![cfg(aby)]
+
+use weir_aby::{AbyCiphers, AbyOt, make_triples};
+use weir_factoring::{Ciphers, Integer, Sums, dgk, paillier};
+use weir_ot::{OtEngine, ROW, Variant};
+use weir_party::{Party, Phase, Preset, Prg, Result};
+use weir_testkit::Network;
+use weir_triples::TripleKeys;
+
+/// Stock ABY loses the end of about one small batch in five.
+#[test]
+fn a_thousand_small_batches_are_right_and_never_repeat_a_pad() {
+    let parties = weir_testkit::run(2, |party| {
+        party.begin(Phase::Setup)?;
+        let session = AbyOt.connect(party, Variant::IKNP)?;
+        let (mut chosen, mut offered) = (Vec::new(), Vec::new());
+        let choices: Vec<u128> = Prg::from_seed(&[party.id() as u8; 32]).vector(1000);
+        for (number, choices) in (0..).zip(choices.chunks(500)) {
+            let mut link = session.link(party, 1 - party.id(), number)?;
+            for &choice in choices {
+                link.choose(party, &[choice], &mut |_, pads| {
+                    chosen.push((choice, *pads))
+                })?;
+                link.offer(party, 1, &mut |_, zeros, ones| {
+                    offered.push([*zeros, *ones])
+                })?;
+            }
+        }
+        Ok((chosen, offered))
+    });
+    for (receiver, sender) in [(0, 1), (1, 0)] {
+        let (chosen, offered) = (&parties[receiver].output.0, &parties[sender].output.1);
+        for ((choice, pads), both) in chosen.iter().zip(offered) {
+            assert!((0..ROW).all(|ot| pads[ot] == both[(choice >> ot & 1) as usize][ot]));
+        }
+        let mut pads = offered.as_flattened().as_flattened().to_vec();
+        pads.sort_unstable();
+        pads.dedup();
+        assert_eq!(pads.len(), 1000 * 2 * ROW);
+    }
+}
+
+#[test]
+fn a_short_message_never_reaches_aby() {
+    let keys = TripleKeys {
+        bits: 8,
+        count: 1,
+        preset: Preset::Paper,
+    };
+    // Party 1's first message of the base OTs, and its first of the extension.
+    for spoilt in [0, 2] {
+        let network = Network::new(2).tamper(move |envelope, payload| {
+            if envelope.from == 1 && envelope.index == spoilt {
+                payload.pop();
+            }
+        });
+        let ended = network.try_run(|party: &Party| make_triples(party, &keys));
+        let error = ended[0].as_ref().expect_err("party 0 must abort");
+        assert!(error.to_string().starts_with("party 1 sent"), "{error}");
+    }
+}
+
+#[test]
+fn bad_dgk_keys_are_refused() {
+    let sizes = dgk::Sizes {
+        modulus: 512,
+        subgroup: 64,
+        plaintext: 8,
+    };
+    let key = || dgk::SecretKey::generate(sizes, &mut Prg::from_seed(&[1; 32]));
+    assert!(AbyCiphers.dgk_owner(&key()).is_ok());
+
+    let mut undecryptable = key();
+    undecryptable.public.g.square_mut();
+    assert!(AbyCiphers.dgk_owner(&undecryptable).is_err());
+
+    // Unchanged modulo p, so it decrypts; but a residue modulo q, so Jacobi symbols leak.
+    let mut leaking = key();
+    while leaking.public.g.jacobi(&leaking.public.n) == 1 {
+        leaking.public.g += &leaking.primes[0];
+    }
+    assert!(AbyCiphers.dgk_owner(&leaking).is_err());
+}
+
+#[test]
+fn ciphertexts_and_replies_are_randomised() -> Result<()> {
+    let prg = &mut Prg::from_seed(&[2; 32]);
+    let key = paillier::SecretKey::generate(512, prg);
+    let owner = AbyCiphers.paillier_owner(&key)?;
+    let ciphertexts = owner.encrypt(&[3.into(), 3.into()], prg);
+    assert_ne!(ciphertexts[0], ciphertexts[1]);
+
+    let sums = Sums {
+        ciphertexts: &ciphertexts,
+        scalars: &[4, 5],
+        scalar_bits: 3,
+        terms: 2,
+    };
+    let evaluator = AbyCiphers.paillier_evaluator(&key.public)?;
+    let replies = [(); 2]
+        .map(|()| evaluator.evaluate(&sums, &[100.into()], prg))
+        .concat();
+    assert_ne!(replies[0], replies[1]);
+    assert_eq!(owner.decrypt(&replies), Some(vec![Integer::from(127); 2]));
+    Ok(())
+}
