@@ -121,6 +121,25 @@ def compare(
 
 
 @app.command()
+def export(
+    run_folder: Annotated[
+        Path, Argument(metavar="RUN_DIR", help="One run that kept its shares: DIR/runs/RUN_ID.")
+    ],
+    destination: Annotated[
+        Path, Argument(metavar="DIR", help="The folder in which the other program will run.")
+    ],
+    to: Annotated[str, Option(metavar="PROGRAM", help="The program: mp-spdz.")],
+) -> None:
+    """Write a run's tuples as another program's preprocessing. They then count as spent."""
+    from weir.export import export as export_tuples
+
+    exported = export_tuples(run_folder, to, destination)
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in exported.counts.items())
+    print(f"Wrote {counts} to {exported.folder}")
+    print(f"Party i must get only the files named Pi, and Params-Data. {exported.advice}")
+
+
+@app.command()
 def test() -> None:
     """Run every test."""
     from weir.cli.running import run_tests
