@@ -7,4 +7,4 @@ experiments:
     network: [lan1, wan]
     parties: [2, 3]
     bits: [32, 64]
-    count: 2^14
+    count: 2^16

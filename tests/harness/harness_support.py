@@ -1,5 +1,6 @@
 """What the harness's tests share."""
 
+import os
 import time
 from pathlib import Path
 
@@ -23,7 +24,13 @@ def processes_in(folder):
 
 
 def secret_files(folder):
-    return [file for pattern in ("*.npy", "*.key") for file in folder.rglob(pattern)]
+    # Unlike rglob, os.walk bears with folders that vanish meanwhile.
+    return [
+        Path(place, name)
+        for place, _, names in os.walk(folder)
+        for name in names
+        if name.endswith((".npy", ".key"))
+    ]
 
 
 def eventually(condition, seconds=30):

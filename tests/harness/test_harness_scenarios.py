@@ -2,6 +2,7 @@ import pytest
 from harness_support import TOY
 
 from weir.errors import WeirError
+from weir.paths import ROOT
 from weir.planning.capacity import require_room
 from weir.planning.plan import into_batches, make_plan
 from weir.reading.values import parse_integer
@@ -203,3 +204,10 @@ def test_a_run_that_cannot_fit_is_refused_with_the_estimate(plan, tmp_path, monk
     monkeypatch.setattr("weir.planning.capacity.memory_bytes", lambda: 2**30)
     with pytest.raises(WeirError, match=r"4\.0 GiB of memory, and this machine has 1\.0 GiB"):
         require_room(plan(HEAD + "  - {protocol: toy-echo, parties: 64}").runs, tmp_path, False)
+
+
+@pytest.mark.parametrize(
+    "file", sorted((ROOT / "scenarios").rglob("*.yaml")), ids=lambda file: file.stem
+)
+def test_the_committed_scenarios_are_valid(file):
+    assert make_plan(file).runs

@@ -48,7 +48,7 @@ def test_a_killed_workflow_leaves_nothing_behind_and_resumes(tmp_path):
     with subprocess.Popen(command, start_new_session=True) as workflow:
         try:
             eventually(lambda: list(out.glob("runs/*/run.json")))
-            eventually(lambda: list(out.glob(".weir/scratch/*/parties/party-1/c.npy")))
+            eventually(lambda: any(file.match("party-1/c.npy") for file in secret_files(out)))
             second = call(*command)
         finally:
             os.killpg(workflow.pid, signal.SIGKILL)

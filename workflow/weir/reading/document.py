@@ -17,6 +17,11 @@ MAX_DEPTH = 16
 MAX_NODES = 200_000
 
 _NULLS = ("", "~", "null", "Null", "NULL")
+_PASTED = {
+    "\t": "indent with spaces, not tabs",
+    "\N{NO-BREAK SPACE}": "replace the no-break spaces with plain ones",
+    "```": "remove the lines with ```",
+}
 T = TypeVar("T")
 
 
@@ -102,8 +107,8 @@ def read_document(path: Path) -> Node:
     except yaml.MarkedYAMLError as problem:
         # The library's own message may quote the line, which may hold a party's input.
         line = problem.problem_mark.line + 1 if problem.problem_mark else 1
-        tabs = b"\t" in b"".join(content.splitlines()[line - 1 : line])
-        advice = "; indent with spaces, not tabs" if tabs else ""
+        nearby = b"".join(content.splitlines()[max(line - 2, 0) : line])
+        advice = "".join(f"; {cure}" for mark, cure in _PASTED.items() if mark.encode() in nearby)
         raise WeirError(f"{path}:{line}: not valid YAML: {problem.problem}{advice}") from None
     except yaml.reader.ReaderError as problem:
         line = content.count(b"\n", 0, problem.position) + 1

@@ -16,6 +16,7 @@ from weir.results.columns import COMMON_KEYS, LEADING, TRAILING
 
 Record = dict[str, Any]
 
+_ALWAYS_PRESENT = {"run_id", "status", "keys", "provisional", "shares_kept"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -45,7 +46,8 @@ class Store:
             record = json.loads((self.run_folder(run_id) / "run.json").read_bytes())
         except (FileNotFoundError, ValueError):
             return None
-        return record if isinstance(record, dict) and record.get("run_id") == run_id else None
+        whole = isinstance(record, dict) and record.keys() >= _ALWAYS_PRESENT
+        return record if whole and record["run_id"] == run_id else None
 
     def add(self, record: Record, staged: Path) -> None:
         """Turns the folder `staged`, with the record in it, into the run's folder."""

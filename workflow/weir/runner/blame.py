@@ -4,6 +4,7 @@ One fault soon fails every party: its peers time out or lose their connections, 
 Those are symptoms. The cause is a party that broke by itself, was caught, or never spoke.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 from weir.runner.party import Party
@@ -11,32 +12,23 @@ from weir.runner.party import Party
 
 def explain_failure(parties: Sequence[Party]) -> str:
     """Why a run failed in which at least one party crashed or reported an error."""
+    # A party may drop its connections before it reports, so its victims' reports can come first.
     failed = sorted(
         (party for party in parties if party.failed_at is not None),
-        key=lambda party: (not _was_killed(party), party.failed_at),
+        key=lambda party: (not _was_killed(party), party.symptom == "disconnect", party.failed_at),
     )
-    silent = [party for party in parties if party.is_silent]
-    causes = [party for party in failed if not (party.error and party.error.symptom)]
-    timed_out = [party for party in failed if party.error and party.error.symptom == "timeout"]
-    # A party drops its connections before it reports, so the first report may be a symptom.
-    first = next((party for party in failed if party in causes or party in timed_out), failed[0])
-    if _accused(first, parties) is None:
+    first = failed[0]
+    accused = _accused(first, parties)
+    if accused is None:
         return _own_fault(first)
-    if silent and (first in timed_out or any(party.is_stopped() for party in silent)):
-        return explain_hang(parties, "the others gave up waiting")
-
-    witness = next((party for party in failed if _accused(party, parties) in silent), first)
-    if first.error and first in causes and any(p.error and p.error.symptom for p in failed):
-        witness = first
-    accused = _accused(witness, parties)
-    assert accused is not None and witness.error is not None
-    if accused in causes and _accused(accused, parties) is None and witness.error.symptom:
-        return _own_fault(accused)
-    if accused.breach:
-        return f"{_own_fault(accused)} ({witness.error.reason})"
-    if witness.error.reason.startswith(f"party {accused.index} "):
-        return witness.error.reason
-    return f"party {accused.index} is at fault: {witness.error.reason}"
+    if first.symptom == "timeout":
+        if any(party.is_silent for party in parties):
+            return explain_hang(parties, "the others gave up waiting")
+        # All gave up, as when a link is cut. The party that most were waiting for is behind it.
+        waiting = [party for party in failed if party.symptom == "timeout"]
+        awaited = Counter(_accused(party, parties) for party in waiting)
+        first = max(waiting, key=lambda party: awaited[_accused(party, parties)])
+    return _accusation(first, parties)
 
 
 def explain_hang(parties: Sequence[Party], sign: str) -> str:
@@ -53,11 +45,21 @@ def explain_hang(parties: Sequence[Party], sign: str) -> str:
     return f"{names} hung{suspects[0].when()}: {sign}"
 
 
+def _accusation(witness: Party, parties: Sequence[Party]) -> str:
+    accused = _accused(witness, parties)
+    if accused is None or witness.error is None:
+        return _own_fault(witness)
+    reason = witness.error.reason
+    if accused.breach:
+        return f"{_own_fault(accused)} ({reason})"
+    if reason.startswith(f"party {accused.index} "):
+        return reason
+    return f"party {accused.index} is at fault: {reason}"
+
+
 def _accused(party: Party, parties: Sequence[Party]) -> Party | None:
     blame = party.error.blame if party.error and not party.breach else None
-    return (
-        None if blame is None or blame == party.index or blame >= len(parties) else parties[blame]
-    )
+    return next((other for other in parties if other.index == blame and other is not party), None)
 
 
 def _was_killed(party: Party) -> bool:

@@ -31,6 +31,10 @@ class Party:
         return self.last if isinstance(self.last, Error) else None
 
     @property
+    def symptom(self) -> str | None:
+        return self.error.symptom if self.error else None
+
+    @property
     def is_silent(self) -> bool:
         """Still running, with nothing to say for itself."""
         return self.status is None and self.failed_at is None

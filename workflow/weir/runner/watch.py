@@ -41,7 +41,7 @@ def watch(
                 return explain_hang(parties, f"the run passed its deadline of {deadline:g} s")
         if not _failures(parties):
             return None
-        if any(party.error and party.error.symptom == "timeout" for party in parties):
+        if any(party.symptom == "timeout" for party in parties):
             # Whoever else is only waiting will give up too, which leaves the one that hangs.
             listener.listen_while(lambda: sum(party.is_silent for party in parties) > 1, timeout)
         listener.listen_while(lambda: any(p.status is None for p in parties), GRACE_SECONDS)
