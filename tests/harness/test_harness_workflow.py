@@ -1,6 +1,7 @@
 """The command line and Snakemake, as processes."""
 
 import csv
+import json
 import os
 import signal
 import subprocess
@@ -67,22 +68,16 @@ def test_a_killed_workflow_leaves_nothing_behind_and_resumes(tmp_path):
     assert sorted(file.name for file in tmp_path.iterdir()) == ["gate", scenario.name, out.name]
 
 
-def test_bare_snakemake_needs_no_installation_and_redoes_nothing(tmp_path, monkeypatch):
-    scenario, out = tmp_path / "s.yaml", tmp_path / "out"
-    write_scenario(scenario, echo(parties=[2, 3]))
+def test_bare_snakemake_needs_no_installation_and_redoes_nothing(run_toy, tmp_path, monkeypatch):
+    out = tmp_path / "out"
+    (run,) = run_toy(echo(), out=out)
+    (out / "report.html").write_text("<html>an earlier call's</html>")
     monkeypatch.delenv("PYTHONPATH")
-
-    def snakemake():
-        config = f"scenario={scenario}", f"out={out}"
-        done = call(sys.executable, "-m", "snakemake", "--config", *config, cwd=ROOT)
-        assert done.returncode == 0, done.stderr
-        return done.stderr
-
-    snakemake()
-    assert statuses(out) == ["ok", "ok"]
-    written = (out / "report.html").stat().st_mtime_ns
-    assert "Nothing to be done" in snakemake()
-    assert (out / "report.html").stat().st_mtime_ns == written
+    config = f"scenario={tmp_path / 'scenario.yaml'}", f"out={out}"
+    done = call(sys.executable, "-m", "snakemake", "--config", *config, cwd=ROOT)
+    assert (done.returncode, "Nothing to be done" in done.stderr) == (0, True), done.stderr
+    assert "an earlier call's" in (out / "report.html").read_text()
+    assert json.loads((run.folder / "run.json").read_text()) == run.record
 
 
 def test_check_prints_the_plan_or_the_mistake_and_writes_nothing(tmp_path):

@@ -11,7 +11,7 @@ from weir.paths import cache
 from weir.planning.capacity import require_room
 from weir.planning.plan import into_batches, make_plan
 from weir.reading.values import one_of
-from weir.registry.backends import find_backends, load_tool, protocol_names
+from weir.registry.backends import backends_offering, find_backends, load_tool, protocol_names
 from weir.results.machine import describe_machine
 from weir.testbeds import DELAY_LINE_FOLDER, Finding, diagnose
 
@@ -52,7 +52,7 @@ def print_backends() -> None:
     print()
     rows = []
     for name in protocol_names(backends):
-        offering = [backend for backend in backends if name in backend.protocols]
+        offering = backends_offering(name, backends)
         protocol = offering[0].protocols[name]
         adversaries = [protocol.adversary, *(c.adversary for c in protocol.cases if c.adversary)]
         names = ", ".join(backend.name for backend in offering)
@@ -67,7 +67,7 @@ def print_keys(typed: str) -> None:
         name = one_of(protocol_names(backends))(typed)
     except ValueError as problem:
         raise WeirError(f"protocol {problem}") from None
-    offering = [backend for backend in backends if name in backend.protocols]
+    offering = backends_offering(name, backends)
     for index, backend in enumerate(offering):
         protocol = backend.protocols[name]
         if any(other.protocols[name] == protocol for other in offering[:index]):

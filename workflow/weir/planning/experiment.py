@@ -14,11 +14,9 @@ from weir.planning.scenario import Scenario
 from weir.planning.sites import SITE_KEYS, fit_channel, read_sites
 from weir.reading.document import Node
 from weir.reading.values import one_of, parse_integer
-from weir.registry.backends import Backend, protocol_names
+from weir.registry.backends import Backend, backends_offering, protocol_names
 from weir.registry.keys import Key, Value
 from weir.registry.offers import Offer, Refusal, make_offer
-
-DEFAULT_BACKEND = "rust"
 
 Team = tuple[Backend, ...]
 
@@ -133,8 +131,7 @@ class Experiment:
         return protocol_names(self._backends.values())
 
     def _offering(self, protocol: str) -> list[Backend]:
-        offering = [backend for backend in self._backends.values() if protocol in backend.protocols]
-        return sorted(offering, key=lambda backend: backend.name != DEFAULT_BACKEND)
+        return backends_offering(protocol, self._backends.values())
 
     def _declared(self, protocol: str) -> list[str]:
         teams = self._teams.get(protocol, [self._offering(protocol)])

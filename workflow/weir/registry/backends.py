@@ -17,6 +17,7 @@ from weir.registry.keys import Key
 from weir.registry.manifest import CONTRACT, Build, Case, Manifest, Needs, Protocol
 
 MANIFEST = "backend.yaml"
+DEFAULT_BACKEND = "rust"
 T = TypeVar("T")
 
 _MANIFEST = TypeAdapter(Manifest)
@@ -67,6 +68,12 @@ def find_backends(extra: Iterable[Path] = ()) -> dict[str, Backend]:
 
 def protocol_names(backends: Iterable[Backend]) -> list[str]:
     return sorted({name for backend in backends for name in backend.protocols})
+
+
+def backends_offering(protocol: str, backends: Iterable[Backend]) -> list[Backend]:
+    """The default backend comes first."""
+    offering = (backend for backend in backends if protocol in backend.protocols)
+    return sorted(offering, key=lambda backend: backend.name != DEFAULT_BACKEND)
 
 
 def backend_folders(place: Path) -> list[Path]:

@@ -20,7 +20,7 @@ protocols:
         default: none
         choices:
           [none, wrong-triple, crash, exit, hang, freeze, deadlock, spin, rubbish, babble,
-           bad-result, no-result, disagree, own-error, orphan, decline, flaky, freeze-early]
+           bad-result, no-result, disagree, own-error, orphan, decline, flaky]
       gate: {type: text, default: null, help: A file without which `flaky` crashes and `spin` spins}
     cases:
       - when: {preset: paper}

@@ -90,8 +90,6 @@ def misbehave():
         os.kill(os.getpid(), signal.SIGKILL)
     elif fault == "exit":
         sys.exit("something broke")
-    elif fault == "freeze":
-        os.kill(os.getpid(), signal.SIGSTOP)
     elif fault in ("hang", "deadlock"):
         time.sleep(60)
     elif fault == "spin":
@@ -120,7 +118,7 @@ if job["protocol"] == "toy-echo":
         result["parameters"]["key_mode"] = Path(job["private_key"]).stat().st_mode & 0o777
 else:
     emit("phase", phase="setup")
-    if fault == "freeze-early":
+    if fault == "freeze":
         os.kill(os.getpid(), signal.SIGSTOP)
     ring = join_ring()
     write_triples()
