@@ -2,32 +2,18 @@
 
 use std::arch::x86_64::*;
 
-use weir_party::cpu::{self, Level};
-
 use super::{Factor, Lanes};
 
-/// Only code inside [`run`] makes one.
+/// Only code inside `with_lanes!` makes one.
 #[derive(Clone, Copy)]
 pub(super) struct Avx2([__m256i; 2]);
-
-/// Runs `kernel`, compiled for AVX2.
-#[inline(always)]
-pub(super) fn run<T>(kernel: impl FnOnce() -> T) -> T {
-    #[target_feature(enable = "avx2,fma,bmi2,popcnt")]
-    fn enabled<T>(kernel: impl FnOnce() -> T) -> T {
-        kernel()
-    }
-    assert!(cpu::level() != Level::Scalar);
-    // SAFETY: either vector level means that the processor has these features.
-    unsafe { enabled(kernel) }
-}
 
 /// Computes each register, with `$i` as its index.
 macro_rules! each {
     ($i:ident => $register:expr) => {{
         let mut registers = [bytemuck::Zeroable::zeroed(); 2];
         for ($i, register) in registers.iter_mut().enumerate() {
-            // SAFETY: these lanes are used only inside `run`, which checks the features.
+            // SAFETY: these lanes are used only inside `with_lanes!`, which checks the features.
             *register = unsafe { $register };
         }
         registers
@@ -35,47 +21,60 @@ macro_rules! each {
 }
 
 /// From here to its double, a double's low bits are an integer.
-const TWO_52: f64 = (1u64 << 52) as f64;
+pub(super) const TWO_52: f64 = (1u64 << 52) as f64;
 
-type Doubles = [__m256d; 2];
+pub(super) type Doubles = [__m256d; 2];
 
 #[inline(always)]
-fn constant(value: f64) -> Doubles {
+pub(super) fn constant(value: f64) -> Doubles {
     each!(_i => _mm256_set1_pd(value))
 }
 
 #[inline(always)]
-fn plus(a: Doubles, b: Doubles) -> Doubles {
+pub(super) fn plus(a: Doubles, b: Doubles) -> Doubles {
     each!(i => _mm256_add_pd(a[i], b[i]))
 }
 
 #[inline(always)]
-fn minus(a: Doubles, b: Doubles) -> Doubles {
+pub(super) fn minus(a: Doubles, b: Doubles) -> Doubles {
     each!(i => _mm256_sub_pd(a[i], b[i]))
 }
 
 /// a·b + c, rounded once.
 #[inline(always)]
-fn fused(a: Doubles, b: Doubles, c: Doubles) -> Doubles {
+pub(super) fn fused(a: Doubles, b: Doubles, c: Doubles) -> Doubles {
     each!(i => _mm256_fmadd_pd(a[i], b[i], c[i]))
+}
+
+/// a·b − multiple·p, exactly, where that is about as small as p.
+#[inline(always)]
+pub(super) fn product_minus(a: Doubles, b: Doubles, multiple: Doubles, p: f64) -> Doubles {
+    let high = each!(i => _mm256_mul_pd(a[i], b[i]));
+    let low = each!(i => _mm256_fmsub_pd(a[i], b[i], high[i]));
+    plus(fused(multiple, constant(-p), high), low)
 }
 
 impl Avx2 {
     #[inline(always)]
-    fn bits_of(doubles: Doubles) -> Self {
+    pub(super) fn as_doubles(self) -> Doubles {
+        bytemuck::cast(self.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn bits_of(doubles: Doubles) -> Self {
         Self(bytemuck::cast(doubles))
     }
 
     /// For words below 2^52.
     #[inline(always)]
-    fn to_doubles(self) -> Doubles {
+    pub(super) fn to_doubles(self) -> Doubles {
         let shifted = self.or(Self::splat(TWO_52.to_bits()));
-        minus(bytemuck::cast(shifted.0), constant(TWO_52))
+        minus(shifted.as_doubles(), constant(TWO_52))
     }
 
     /// `offset` more than `doubles`, which are integers of magnitude at most 2^51.
     #[inline(always)]
-    fn from_doubles(doubles: Doubles, offset: u64) -> Self {
+    pub(super) fn from_doubles(doubles: Doubles, offset: u64) -> Self {
         let shifted = Self::bits_of(plus(doubles, constant(1.5 * TWO_52)));
         shifted.sub(Self::splat((1.5 * TWO_52).to_bits() - offset))
     }
@@ -83,7 +82,7 @@ impl Avx2 {
     /// `other` where `self` is negative, else `self`.
     #[inline(always)]
     fn or_if_negative(self, other: Self) -> Self {
-        let (own, other): (Doubles, Doubles) = (bytemuck::cast(self.0), bytemuck::cast(other.0));
+        let (own, other) = (self.as_doubles(), other.as_doubles());
         Self::bits_of(each!(i => _mm256_blendv_pd(own[i], other[i], own[i])))
     }
 }
@@ -93,6 +92,7 @@ impl Lanes for Avx2 {
     const WORD: u32 = 52;
     /// Low and high words, the high one of weight 2^52. It may wrap below zero until they meet.
     type Wide = (Self, Self);
+    type Butterflies = super::ntt::avx2::Fma;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
@@ -147,15 +147,13 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn mul_factor(self, factor: Factor, modulus: u64) -> Self {
-        let (x, zero) = (self.to_doubles(), constant(0.0));
+        let x = self.to_doubles();
         let ratio = constant((factor.quotient >> 12) as i64 as f64 / TWO_52);
         let value = constant(factor.value as i64 as f64);
         // The quotient is at most 1/2 too large and 3/2 too small.
         let quotient = minus(fused(x, ratio, constant(TWO_52)), constant(TWO_52));
-        let high = fused(x, value, zero);
-        let low = each!(i => _mm256_fmsub_pd(x[i], value[i], high[i]));
-        let rest = fused(quotient, constant(-(modulus as i64 as f64)), high);
-        let residue = Self::from_doubles(plus(rest, low), 0);
+        let residue = product_minus(x, value, quotient, modulus as i64 as f64);
+        let residue = Self::from_doubles(residue, 0);
         residue.or_if_negative(residue.add(Self::splat(modulus)))
     }
 

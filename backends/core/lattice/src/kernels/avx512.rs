@@ -2,32 +2,18 @@
 
 use std::arch::x86_64::*;
 
-use weir_party::cpu::{self, Level};
-
 use super::{Factor, Lanes};
 
-/// Only code inside [`run`] makes one.
+/// Only code inside `with_lanes!` makes one.
 #[derive(Clone, Copy)]
 pub(super) struct Avx512([__m512i; 4]);
-
-/// Runs `kernel`, compiled for AVX-512.
-#[inline(always)]
-pub(super) fn run<T>(kernel: impl FnOnce() -> T) -> T {
-    #[target_feature(enable = "avx512f,avx512dq,avx512bw,avx512vl,avx512ifma,bmi2,popcnt")]
-    fn enabled<T>(kernel: impl FnOnce() -> T) -> T {
-        kernel()
-    }
-    assert!(cpu::level() == Level::Avx512);
-    // SAFETY: that level means that the processor has these features.
-    unsafe { enabled(kernel) }
-}
 
 /// Computes each register, with `$i` as its index.
 macro_rules! each {
     ($i:ident => $register:expr) => {{
         let mut registers = [bytemuck::Zeroable::zeroed(); 4];
         for ($i, register) in registers.iter_mut().enumerate() {
-            // SAFETY: these lanes are used only inside `run`, which checks the features.
+            // SAFETY: these lanes are used only inside `with_lanes!`, which checks the features.
             *register = unsafe { $register };
         }
         Avx512(registers)
@@ -53,6 +39,7 @@ impl Lanes for Avx512 {
     const WORD: u32 = 52;
     /// The sums of the products' low and high 52 bits.
     type Wide = (Self, Self);
+    type Butterflies = super::ntt::avx512::Ifma;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {

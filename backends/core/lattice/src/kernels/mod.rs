@@ -5,27 +5,20 @@ use weir_party::cpu::{self, Level};
 use crate::Modulus;
 
 /// Runs `$body` compiled for `$level`, with `$lanes` naming that level's [`Lanes`].
+///
+/// Each use has functions of its own, which profiles name.
 macro_rules! with_lanes {
     ($level:expr, $lanes:ident => $body:expr) => {
-        match $level {
+        match $level.min(weir_party::cpu::level()) {
             #[cfg(target_arch = "x86_64")]
-            weir_party::cpu::Level::Avx512 => {
-                #[allow(dead_code, reason = "some bodies leave the vectors to the compiler")]
-                type $lanes = $crate::kernels::avx512::Avx512;
-                $crate::kernels::avx512::run(
-                    #[inline(always)]
-                    || $body,
-                )
-            }
+            weir_party::cpu::Level::Avx512 => with_lanes!(
+                @ avx512, "avx512f,avx512dq,avx512bw,avx512vl,avx512ifma,bmi2,popcnt",
+                $lanes = $crate::kernels::avx512::Avx512, $body
+            ),
             #[cfg(target_arch = "x86_64")]
-            weir_party::cpu::Level::Avx2 => {
-                #[allow(dead_code, reason = "some bodies leave the vectors to the compiler")]
-                type $lanes = $crate::kernels::avx2::Avx2;
-                $crate::kernels::avx2::run(
-                    #[inline(always)]
-                    || $body,
-                )
-            }
+            weir_party::cpu::Level::Avx2 => with_lanes!(
+                @ avx2, "avx2,fma,bmi2,popcnt", $lanes = $crate::kernels::avx2::Avx2, $body
+            ),
             _ => {
                 #[allow(dead_code, reason = "some bodies leave the vectors to the compiler")]
                 type $lanes = u64;
@@ -33,6 +26,21 @@ macro_rules! with_lanes {
             }
         }
     };
+    (@ $name:ident, $features:literal, $lanes:ident = $type:ty, $body:expr) => {{
+        #[allow(dead_code, reason = "some bodies leave the vectors to the compiler")]
+        type $lanes = $type;
+        #[target_feature(enable = $features)]
+        fn $name<T>(kernel: impl FnOnce() -> T) -> T {
+            kernel()
+        }
+        // SAFETY: the processor has this level, and so these features.
+        unsafe {
+            $name(
+                #[inline(always)]
+                || $body,
+            )
+        }
+    }};
 }
 
 pub(crate) mod arithmetic;
@@ -43,6 +51,7 @@ mod avx512;
 pub(crate) mod crt;
 pub(crate) mod digits;
 pub(crate) mod integers;
+pub(crate) mod ntt;
 pub(crate) mod packing;
 pub(crate) mod sampling;
 mod scalar;
@@ -77,6 +86,8 @@ trait Lanes: Copy {
     const WORD: u32;
     /// A sum of products.
     type Wide: Copy;
+    /// The same level's transform.
+    type Butterflies: ntt::Butterflies;
 
     fn splat(word: u64) -> Self;
     fn load(words: &[u64]) -> Self;

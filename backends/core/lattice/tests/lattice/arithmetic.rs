@@ -109,13 +109,31 @@ fn another_engine_gives_the_standard_slot_order() {
 }
 
 #[test]
-fn transforms_invert_at_the_smallest_and_largest_degrees() {
-    for degree in [16, 32, 64, 1 << 17] {
-        let primes = primes::largest(50, 2 * degree as u64, 1, &[]).unwrap();
-        let ring = Ring::new(&NativeRing, degree, &primes).unwrap();
-        let mut x = ring.zero();
-        ring.set_uniform(&mut x, &mut prg());
-        assert!(ring.inverse(ring.forward(x.clone())) == x);
+fn slots_are_values_at_bit_reversed_roots_at_every_degree() {
+    for (log, bits) in (4..=17).flat_map(|log| [(log, 50), (log, 25), (log, 60)]) {
+        let degree = 1_usize << log;
+        let prime = primes::largest(bits, 2 * degree as u64, 1, &[]).unwrap()[0];
+        let limb = Limb::new(&NativeRing, degree, prime).unwrap();
+        let (modulus, mut roots) = (limb.modulus(), vec![0; degree]);
+        roots[1] = 1;
+        limb.forward(&mut roots);
+        if bits <= 50 && degree >= 128 {
+            assert_eq!(roots.iter().min(), Some(&roots[0]));
+        }
+        let mut uniform = vec![0; degree];
+        weir_lattice::sample::uniform(&mut prg(), modulus, &mut uniform);
+        for coefficients in [uniform, vec![prime - 1; degree]] {
+            let mut slots = coefficients.clone();
+            limb.forward(&mut slots);
+            for slot in [0, 5, degree / 3, degree - 1] {
+                let reversed = (slot as u64).reverse_bits() >> (64 - log);
+                let root = modulus.power(roots[0], 2 * reversed + 1);
+                let horner = |value, &next| (modulus.multiply(value, root) + next) % prime;
+                assert_eq!(slots[slot], coefficients.iter().rev().fold(0, horner));
+            }
+            limb.inverse(&mut slots);
+            assert!(slots == coefficients);
+        }
     }
 }
 

@@ -1,0 +1,108 @@
+//! Butterflies on doubles, which hold signed integers of magnitude at most 3p/2.
+
+use std::arch::x86_64::*;
+
+use super::{Butterflies, Row, eight};
+use crate::kernels::Lanes;
+use crate::kernels::avx2::{Avx2, Doubles, TWO_52, constant, fused, minus, plus, product_minus};
+
+/// Only code inside `with_lanes!` makes one.
+#[derive(Clone, Copy)]
+pub(in crate::kernels) struct Fma {
+    prime: u64,
+    p: f64,
+    reciprocal: f64,
+}
+
+/// a·b to the nearest integer, for magnitudes below 2^51.
+#[inline(always)]
+fn rounded_product(a: Doubles, b: Doubles) -> Doubles {
+    minus(fused(a, b, constant(1.5 * TWO_52)), constant(1.5 * TWO_52))
+}
+
+impl Fma {
+    /// To about ±p/2.
+    #[inline(always)]
+    fn reduce(self, x: Doubles) -> Doubles {
+        fused(
+            rounded_product(x, constant(self.reciprocal)),
+            constant(-self.p),
+            x,
+        )
+    }
+}
+
+impl Butterflies for Fma {
+    type Octet = Doubles;
+    /// Each w, and w/p.
+    type Twiddle = (Doubles, Doubles);
+
+    #[inline(always)]
+    fn new(prime: u64) -> Self {
+        let p = prime as f64;
+        Self {
+            prime,
+            p,
+            reciprocal: 1.0 / p,
+        }
+    }
+
+    #[inline(always)]
+    fn twiddle(self, quotients: Row) -> Self::Twiddle {
+        // The quotient is the fraction of a double from 1 to 2.
+        let above_one = Avx2::load(&quotients).or(Avx2::splat(1_f64.to_bits()));
+        let ratio = minus(above_one.as_doubles(), constant(1.0));
+        (rounded_product(ratio, constant(self.p)), ratio)
+    }
+
+    #[inline(always)]
+    fn enter(self, x: Doubles) -> Doubles {
+        Avx2::bits_of(x).to_doubles()
+    }
+
+    #[inline(always)]
+    fn leave(self, x: Doubles) -> Doubles {
+        let positive = Avx2::from_doubles(self.reduce(x), self.prime);
+        positive.reduce_once(Avx2::splat(self.prime)).as_doubles()
+    }
+
+    /// From magnitudes up to 2p, to magnitudes up to p.
+    #[inline(always)]
+    fn multiply(self, x: Doubles, (w, ratio): Self::Twiddle) -> Doubles {
+        product_minus(x, w, rounded_product(x, ratio), self.p)
+    }
+
+    #[inline(always)]
+    fn split(self, x: Doubles, y: Doubles, w: Self::Twiddle) -> [Doubles; 2] {
+        let (x, t) = (self.reduce(x), self.multiply(y, w));
+        [plus(x, t), minus(x, t)]
+    }
+
+    #[inline(always)]
+    fn merge(self, x: Doubles, y: Doubles, w: Self::Twiddle) -> [Doubles; 2] {
+        [self.reduce(plus(x, y)), self.multiply(minus(y, x), w)]
+    }
+
+    #[inline(always)]
+    fn transpose(self, rows: [Doubles; 8]) -> [Doubles; 8] {
+        eight!(i => [column(&rows[..4], i), column(&rows[4..], i)])
+    }
+}
+
+/// Lane `index` of four rows.
+#[inline(always)]
+fn column(rows: &[Doubles], index: usize) -> __m256d {
+    let (a, b, c, d) = (rows[0], rows[1], rows[2], rows[3]);
+    let (a, b, c, d) = (a[index / 4], b[index / 4], c[index / 4], d[index / 4]);
+    // SAFETY: these butterflies are used only inside `with_lanes!`, which checks the features.
+    unsafe {
+        let (top, bottom) = match index % 2 {
+            0 => (_mm256_unpacklo_pd(a, b), _mm256_unpacklo_pd(c, d)),
+            _ => (_mm256_unpackhi_pd(a, b), _mm256_unpackhi_pd(c, d)),
+        };
+        match index / 2 % 2 {
+            0 => _mm256_permute2f128_pd::<0x20>(top, bottom),
+            _ => _mm256_permute2f128_pd::<0x31>(top, bottom),
+        }
+    }
+}
