@@ -20,6 +20,8 @@ pub mod process;
 mod random;
 mod shares;
 mod trace;
+#[cfg(target_arch = "x86_64")]
+mod vaes;
 
 pub use broadcast::{Broadcast, broadcast, exchange};
 pub use commitment::{Commitment, Nonce, commit, commit_and_open, toss_coin};

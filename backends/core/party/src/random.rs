@@ -6,6 +6,8 @@ use bytemuck::Pod;
 use zeroize::{Zeroize, Zeroizing};
 
 use crate::cpu;
+#[cfg(target_arch = "x86_64")]
+use crate::vaes::RoundKeys;
 
 /// A generator's key, followed by its first counter block.
 pub type Seed = [u8; 32];
@@ -38,7 +40,7 @@ impl Prg {
     pub fn from_seed(seed: &Seed) -> Self {
         let [key, start]: [[u8; BLOCK_BYTES]; 2] = bytemuck::cast(*seed);
         let counter = CounterMode {
-            cipher: Aes128Enc::new(&key.into()),
+            cipher: Cipher::new(key),
             next: bytemuck::cast::<_, [u64; 2]>(start).map(u64::from_le),
         };
         Self {
@@ -102,37 +104,74 @@ impl Prg {
 }
 
 struct CounterMode {
-    cipher: Aes128Enc,
+    cipher: Cipher,
     /// Only the low word counts.
     next: [u64; 2],
 }
 
 impl CounterMode {
     fn generate(&mut self, out: &mut [u8]) {
-        const GROUP: usize = 4;
-        let [low, high] = self.next;
-        let (groups, _) = out.as_chunks_mut::<{ GROUP * BLOCK_BYTES }>();
-        cpu::vectorized(
-            #[inline(always)]
-            || {
-                let mut counters: [[u64; 2]; GROUP] =
-                    std::array::from_fn(|lane| [low.wrapping_add(lane as u64), high]);
-                for group in groups {
-                    *group = bytemuck::cast(counters.map(|counter| counter.map(u64::to_le)));
-                    for counter in &mut counters {
-                        counter[0] = counter[0].wrapping_add(GROUP as u64);
-                    }
-                }
-            },
-        );
-        let blocks: &mut [Block] = Array::slice_as_chunks_mut(out).0;
-        self.next[0] = low.wrapping_add(blocks.len() as u64);
-        self.cipher.encrypt_blocks(blocks);
+        match &self.cipher {
+            #[cfg(target_arch = "x86_64")]
+            Cipher::Vaes(keys) => keys.generate(self.next, out),
+            Cipher::Portable(cipher) => {
+                write_counters(self.next, out);
+                let blocks: &mut [Block] = Array::slice_as_chunks_mut(out).0;
+                cipher.encrypt_blocks(blocks);
+            }
+        }
+        self.next[0] = self.next[0].wrapping_add((out.len() / BLOCK_BYTES) as u64);
     }
+}
+
+#[allow(clippy::large_enum_variant, reason = "a generator holds just one")]
+enum Cipher {
+    #[cfg(target_arch = "x86_64")]
+    Vaes(RoundKeys),
+    Portable(Aes128Enc),
+}
+
+impl Cipher {
+    fn new(key: [u8; BLOCK_BYTES]) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(keys) = RoundKeys::new(key) {
+            return Self::Vaes(keys);
+        }
+        Self::Portable(Aes128Enc::new(&key.into()))
+    }
+}
+
+fn write_counters([low, high]: [u64; 2], out: &mut [u8]) {
+    let (counters, _) = out.as_chunks_mut::<BLOCK_BYTES>();
+    cpu::vectorized(
+        #[inline(always)]
+        move || {
+            for (index, counter) in counters.iter_mut().enumerate() {
+                let (first, second) = counter.split_at_mut(size_of::<u64>());
+                first.copy_from_slice(&low.wrapping_add(index as u64).to_le_bytes());
+                second.copy_from_slice(&high.to_le_bytes());
+            }
+        },
+    );
 }
 
 impl Drop for CounterMode {
     fn drop(&mut self) {
         self.next.zeroize();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_level_gives_the_portable_stream_across_a_counter_wrap() {
+        let mut seed = [0xff; 32];
+        seed[..17].copy_from_slice(b"any key will do!\x80");
+        let (mut chosen, mut portable) = (Prg::from_seed(&seed), Prg::from_seed(&seed));
+        let key: [u8; BLOCK_BYTES] = seed[..BLOCK_BYTES].try_into().unwrap();
+        portable.counter.cipher = Cipher::Portable(Aes128Enc::new(&key.into()));
+        assert_eq!(chosen.vector::<u8>(40_001), portable.vector::<u8>(40_001));
     }
 }
