@@ -2,7 +2,7 @@
 
 use rug::Integer;
 
-use crate::kernels::Factor;
+use crate::kernels::{Factor, arithmetic};
 use crate::{Error, Result};
 
 /// A modulus from 2 to 2^60. Its methods divide, so they are for public values only.
@@ -56,6 +56,18 @@ impl Modulus {
     /// The inverse of `value`, if it is a unit.
     pub fn invert(self, value: u64) -> Option<u64> {
         Integer::from(value).invert(&self.0.into()).ok()?.to_u64()
+    }
+
+    /// The first `count` powers of `base`, for a power of two.
+    pub(crate) fn powers(self, base: u64, count: usize) -> Vec<u64> {
+        let mut powers = vec![1];
+        while powers.len() < count {
+            let known = powers.len();
+            let step = self.factor(self.power(base, known as u64));
+            powers.extend_from_within(..);
+            arithmetic::scale(self, &mut powers[known..], step);
+        }
+        powers
     }
 
     pub(crate) fn factor(self, value: u64) -> Factor {

@@ -3,29 +3,36 @@
 use tfhe_ntt::prime64::Plan;
 
 use crate::crt::Converter;
-use crate::kernels::ntt::{self, Twiddles};
+#[cfg(target_arch = "x86_64")]
+use crate::kernels::ntt::VectorTransform;
 use crate::kernels::{Reducer, arithmetic};
-use crate::{BaseConverter, Error, LimbEngine, Modulus, Result, RingEngine};
+use crate::{BaseConverter, Error, LimbEngine, Modulus, Result, RingEngine, slot_order};
 
-/// The engine of the `rust` backend. Its slot order is the standard one.
+/// The engine of the `rust` backend.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NativeRing;
 
 impl RingEngine for NativeRing {
     fn limb(&self, degree: usize, prime: u64) -> Result<Box<dyn LimbEngine>> {
         let modulus = Modulus::new(prime)?;
-        let transform = if modulus.bits() <= Modulus::FAST_BITS && degree >= ntt::MIN_DEGREE {
-            Transform::Fast(Twiddles::new(modulus, degree))
-        } else {
-            let plan = Plan::try_new(degree, prime).ok_or(Error::Prime { prime, degree })?;
-            Transform::General(Box::new(plan))
+        let limb = |transform| -> Box<dyn LimbEngine> {
+            Box::new(NativeLimb {
+                transform,
+                reducer: Reducer::new(modulus),
+                degree,
+            })
         };
-        Ok(Box::new(NativeLimb {
-            transform,
-            reducer: Reducer::new(modulus),
-            degree,
-            degree_inverse: prime - (prime - 1) / degree as u64,
-        }))
+        let root = slot_order::least_root(modulus, degree);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(vector) = root.and_then(|root| VectorTransform::new(modulus, degree, root)) {
+            return Ok(limb(Transform::Vector(vector)));
+        }
+        let plan = Plan::try_new(degree, prime).ok_or(Error::Prime { prime, degree })?;
+        let limb = limb(Transform::General(Box::new(plan)));
+        match root {
+            Some(root) => slot_order::reorder(limb, &slot_order::roots_from(modulus, degree, root)),
+            None => Ok(limb),
+        }
     }
 
     fn converter(&self, from: &[u64], to: &[u64]) -> Result<Box<dyn BaseConverter>> {
@@ -38,7 +45,8 @@ impl RingEngine for NativeRing {
 }
 
 enum Transform {
-    Fast(Twiddles),
+    #[cfg(target_arch = "x86_64")]
+    Vector(VectorTransform),
     General(Box<Plan>),
 }
 
@@ -46,25 +54,26 @@ struct NativeLimb {
     transform: Transform,
     reducer: Reducer,
     degree: usize,
-    degree_inverse: u64,
 }
 
 impl LimbEngine for NativeLimb {
     fn forward(&self, residues: &mut [u64]) {
         assert_eq!(residues.len(), self.degree);
         match &self.transform {
-            Transform::Fast(twiddles) => ntt::forward(twiddles, residues),
+            #[cfg(target_arch = "x86_64")]
+            Transform::Vector(vector) => vector.forward(residues),
             Transform::General(plan) => plan.fwd(residues),
         }
     }
 
     fn inverse(&self, residues: &mut [u64], scale: u64) {
-        let modulus = self.reducer.modulus;
         assert_eq!(residues.len(), self.degree);
-        let scale = modulus.multiply(scale, self.degree_inverse);
+        let modulus = self.reducer.modulus;
+        let degree_inverse = modulus.value() - (modulus.value() - 1) / self.degree as u64;
+        let scale = modulus.multiply(scale, degree_inverse);
         match &self.transform {
-            Transform::Fast(_) if scale == 0 => residues.fill(0),
-            Transform::Fast(twiddles) => ntt::inverse(twiddles, residues, scale),
+            #[cfg(target_arch = "x86_64")]
+            Transform::Vector(vector) => vector.inverse(residues, scale),
             Transform::General(plan) => {
                 plan.inv(residues);
                 arithmetic::scale(modulus, residues, modulus.factor(scale));

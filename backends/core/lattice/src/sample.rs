@@ -65,7 +65,9 @@ pub fn binomial(prg: &mut Prg, bound: u32, small: &mut [i64]) {
 pub fn wide(prg: &mut Prg, bits: u32, words: &mut [u64]) {
     let width = bits.div_ceil(64) as usize;
     prg.fill(words);
-    for integer in words.chunks_exact_mut(width) {
-        integer[width - 1] &= u64::MAX >> (64 * width as u32 - bits);
+    let mask = u64::MAX >> (64 * width as u32 - bits);
+    match width {
+        1 => _ = sampling::keep_bits(words, mask, 0),
+        _ => (words.chunks_exact_mut(width)).for_each(|integer| integer[width - 1] &= mask),
     }
 }

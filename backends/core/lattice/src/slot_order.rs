@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use crate::{Error, LimbEngine, NativeRing, Result, RingEngine};
+use crate::{Error, LimbEngine, Modulus, NativeRing, Result, RingEngine};
 
 thread_local! {
     static UNSORTED: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
@@ -19,8 +19,36 @@ pub(crate) fn standard_limb(
     if engine.has_standard_slot_order() {
         return Ok(limb);
     }
-    let own = roots(&*limb, degree);
-    let standard = roots(&*NativeRing.limb(degree, prime)?, degree);
+    reorder(limb, &roots(&*NativeRing.limb(degree, prime)?, degree))
+}
+
+/// The least root of X^`degree` + 1, where it is the standard ψ. Elsewhere `tfhe-ntt` does every
+/// native transform, so its root is the standard.
+pub(crate) fn least_root(modulus: Modulus, degree: usize) -> Option<u64> {
+    if modulus.bits() > Modulus::FAST_BITS || degree < 128 {
+        return None;
+    }
+    let p = modulus.value();
+    let non_residue = (2..p).find(|&x| modulus.power(x, (p - 1) / 2) != 1)?;
+    let any = modulus.power(non_residue, (p - 1) / (2 * degree as u64));
+    // The roots are ± the odd powers of any one of them.
+    let roots = modulus.powers(any, degree).into_iter().skip(1).step_by(2);
+    roots.map(|root| root.min(p - root)).min()
+}
+
+/// ψ^(2·bitrev(i) + 1) for each slot i.
+pub(crate) fn roots_from(modulus: Modulus, degree: usize, root: u64) -> Vec<u64> {
+    let (powers, unused) = (
+        modulus.powers(root, 2 * degree),
+        (degree - 1).leading_zeros(),
+    );
+    let root_of = |slot: usize| powers[2 * (slot.reverse_bits() >> unused) + 1];
+    (0..degree).map(root_of).collect()
+}
+
+/// `limb`, with its slots at the `standard` roots.
+pub(crate) fn reorder(limb: Box<dyn LimbEngine>, standard: &[u64]) -> Result<Box<dyn LimbEngine>> {
+    let own = roots(&*limb, standard.len());
     if own == standard {
         return Ok(limb);
     }

@@ -39,6 +39,8 @@ impl Worker<'_> {
     }
 
     /// Sets the sums to Σ ciphertextₖ·multiplierₖ + (Δ·addend, 0) + public key·u, for a ternary u.
+    ///
+    /// Each is left as the coefficients of its rounding's 2^k·c, but for c₁'s slots modulo p.
     pub(super) fn accumulate(
         &mut self,
         public_key: &Ciphertext,
@@ -80,6 +82,12 @@ impl Worker<'_> {
                 }
                 dot(c1, &self.chunks, &public_key.a);
             }
+            // Transformed here, while the limb and its twiddles are still in cache.
+            let [c0, c1] = self.sums.each_mut().map(|sum| sum.limb_mut(i));
+            limb.inverse_scaled(c0, self.bfv.roundings[0].factor());
+            if scale == 0 {
+                limb.inverse_scaled(c1, self.bfv.roundings[1].factor());
+            }
         }
         Ok(())
     }
@@ -88,10 +96,7 @@ impl Worker<'_> {
     ///
     /// Only 4F/Δ matters, so the flood is a uniform fraction that joins the rounding.
     fn flood_and_round_c0<'a>(&mut self, reply: &'a mut [u8]) -> &'a mut [u8] {
-        let (rounding, c0) = (&self.bfv.roundings[0], &mut *self.sums[0]);
-        for (i, limb) in self.bfv.ring.limbs().iter().enumerate() {
-            limb.inverse_scaled(c0.limb_mut(i), rounding.factor());
-        }
+        let (rounding, c0) = (&self.bfv.roundings[0], &*self.sums[0]);
         let flood = &mut **self.small;
         self.prg.fill(flood);
         rounding.remainder(c0, Some(flood), &mut self.coefficients);
@@ -106,7 +111,6 @@ impl Worker<'_> {
         sample::error(&mut self.prg, error);
         error.iter_mut().for_each(|e| *e <<= rounding.bits());
         for (i, limb) in limbs.iter().enumerate().skip(kept) {
-            limb.inverse_scaled(c1.limb_mut(i), rounding.factor());
             limb.add_small(c1.limb_mut(i), error);
         }
         rounding.remainder(c1, None, &mut self.coefficients);

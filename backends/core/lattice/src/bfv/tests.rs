@@ -116,6 +116,14 @@ fn real_noise_is_within_the_bound_that_flooding_hides() {
         let mut x = Exchange::extreme(&bfv);
         let products = [0, 1].map(|k| (&x.ciphertexts[k][..], &x.multipliers[k]));
         (x.worker.accumulate(&x.public, &products, &x.addend)).unwrap();
+        for (half, sum) in x.worker.sums.iter_mut().enumerate() {
+            let in_slots = half * bfv.plain().limbs().len();
+            for (i, limb) in bfv.ring().limbs().iter().enumerate().skip(in_slots) {
+                let inverse = limb.modulus().invert(bfv.roundings[half].factor());
+                limb.scale(sum.limb_mut(i), inverse.unwrap());
+                limb.forward(sum.limb_mut(i));
+            }
+        }
         let sums = x.worker.sums.each_ref().map(|sum| &**sum);
         let noise = noise(&bfv, &x.secret, sums, &x.expected);
         let (largest, bound) = (noise.iter().max().unwrap(), bfv.parameters.noise_bound());

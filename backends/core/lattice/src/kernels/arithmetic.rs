@@ -1,6 +1,6 @@
 //! Pointwise arithmetic modulo one prime.
 
-use super::{Factor, Lanes, Reducer, level};
+use super::{Factor, Lanes, Reducer, level, prefetch_ahead};
 use crate::Modulus;
 
 /// Sets each step of `$own` to `$result`, in which `$x` is its old value and `$at` its position.
@@ -67,6 +67,7 @@ pub(crate) fn dot(reducer: &Reducer, sum: &mut [u64], pairs: &[(&[u64], &[u64])]
         let mut wide = if keep { x } else { L::splat(0) }.widen();
         for (index, (a, b)) in pairs.iter().enumerate() {
             wide = reducer.make_room::<L>(wide, index);
+            prefetch_ahead(&b[at..][..L::COUNT]);
             wide = L::load(&a[at..]).mul_add(L::load(&b[at..]), wide);
         }
         reducer.reduce::<L>(wide)

@@ -92,7 +92,6 @@ impl Lanes for Avx2 {
     const WORD: u32 = 52;
     /// Low and high words, the high one of weight 2^52. It may wrap below zero until they meet.
     type Wide = (Self, Self);
-    type Butterflies = super::ntt::avx2::Fma;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {

@@ -39,7 +39,6 @@ impl Lanes for Avx512 {
     const WORD: u32 = 52;
     /// The sums of the products' low and high 52 bits.
     type Wide = (Self, Self);
-    type Butterflies = super::ntt::avx512::Ifma;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {

@@ -9,16 +9,15 @@ use crate::Modulus;
 /// Each use has functions of its own, which profiles name.
 macro_rules! with_lanes {
     ($level:expr, $lanes:ident => $body:expr) => {
-        match $level.min(weir_party::cpu::level()) {
+        match $level {
             #[cfg(target_arch = "x86_64")]
-            weir_party::cpu::Level::Avx512 => with_lanes!(
-                @ avx512, "avx512f,avx512dq,avx512bw,avx512vl,avx512ifma,bmi2,popcnt",
-                $lanes = $crate::kernels::avx512::Avx512, $body
-            ),
+            weir_party::cpu::Level::Avx512 => {
+                with_lanes!(@avx512, $lanes = $crate::kernels::avx512::Avx512, $body)
+            }
             #[cfg(target_arch = "x86_64")]
-            weir_party::cpu::Level::Avx2 => with_lanes!(
-                @ avx2, "avx2,fma,bmi2,popcnt", $lanes = $crate::kernels::avx2::Avx2, $body
-            ),
+            weir_party::cpu::Level::Avx2 => {
+                with_lanes!(@avx2, $lanes = $crate::kernels::avx2::Avx2, $body)
+            }
             _ => {
                 #[allow(dead_code, reason = "some bodies leave the vectors to the compiler")]
                 type $lanes = u64;
@@ -26,13 +25,20 @@ macro_rules! with_lanes {
             }
         }
     };
-    (@ $name:ident, $features:literal, $lanes:ident = $type:ty, $body:expr) => {{
+    (@avx512, $($rest:tt)*) => {
+        with_lanes!(@avx512 Avx512 "avx512f,avx512dq,avx512bw,avx512vl,avx512ifma,bmi2,popcnt", $($rest)*)
+    };
+    (@avx2, $($rest:tt)*) => {
+        with_lanes!(@avx2 Avx2 "avx2,fma,bmi2,popcnt", $($rest)*)
+    };
+    (@$name:ident $level:ident $features:literal, $lanes:ident = $type:ty, $body:expr) => {{
         #[allow(dead_code, reason = "some bodies leave the vectors to the compiler")]
         type $lanes = $type;
         #[target_feature(enable = $features)]
         fn $name<T>(kernel: impl FnOnce() -> T) -> T {
             kernel()
         }
+        assert!(weir_party::cpu::level() >= weir_party::cpu::Level::$level);
         // SAFETY: the processor has this level, and so these features.
         unsafe {
             $name(
@@ -51,6 +57,7 @@ mod avx512;
 pub(crate) mod crt;
 pub(crate) mod digits;
 pub(crate) mod integers;
+#[cfg(target_arch = "x86_64")]
 pub(crate) mod ntt;
 pub(crate) mod packing;
 pub(crate) mod sampling;
@@ -71,6 +78,19 @@ fn level(count: usize, bits: u32) -> Level {
     }
 }
 
+/// Asks for the cache lines that lie 2 KiB after `values`. The processor's own prefetcher loses a
+/// stream that is read a chunk at a time.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+fn prefetch_ahead<T>(values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of_val(values) / 64).map(|line| 2048 + 64 * line) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: a prefetch reads nothing, so any address will do.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(values.as_ptr().cast::<i8>().wrapping_add(offset)) }
+    }
+}
+
 /// A public residue w with Shoup's quotient ⌊2^64·w/p⌋.
 #[derive(Clone, Copy)]
 pub(crate) struct Factor {
@@ -86,8 +106,6 @@ trait Lanes: Copy {
     const WORD: u32;
     /// A sum of products.
     type Wide: Copy;
-    /// The same level's transform.
-    type Butterflies: ntt::Butterflies;
 
     fn splat(word: u64) -> Self;
     fn load(words: &[u64]) -> Self;

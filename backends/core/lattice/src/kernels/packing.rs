@@ -2,6 +2,7 @@
 
 use weir_party::cpu;
 
+use super::prefetch_ahead;
 use crate::Modulus;
 
 pub(crate) const BLOCK: usize = 512;
@@ -41,6 +42,7 @@ pub(crate) fn unpack(modulus: Modulus, bytes: &[u8], blocks: &mut [[u64; BLOCK]]
         for (index, row) in blocks.as_flattened_mut().as_chunks_mut::<8>().0.iter_mut().enumerate() {
             let (start, end) = (index * bits, (index + 1) * bits - 1);
             let (first, last) = (bytemuck::cast(lines[start / 64]), bytemuck::cast(lines[end / 64]));
+            prefetch_ahead(&lines[end / 64]);
             // Where one line holds the whole residue, what `last` adds is masked away.
             *row = zip(first, last, |first, last| {
                 let (first, last, shift) = (u64::from_le(first), u64::from_le(last), start % 64);

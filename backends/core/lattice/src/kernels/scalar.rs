@@ -6,7 +6,6 @@ impl Lanes for u64 {
     const COUNT: usize = 1;
     const WORD: u32 = 64;
     type Wide = u128;
-    type Butterflies = super::ntt::scalar::Scalar;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {

@@ -8,7 +8,7 @@ use crate::kernels::avx2::{Avx2, Doubles, TWO_52, constant, fused, minus, plus, 
 
 /// Only code inside `with_lanes!` makes one.
 #[derive(Clone, Copy)]
-pub(in crate::kernels) struct Fma {
+pub(super) struct Fma {
     prime: u64,
     p: f64,
     reciprocal: f64,

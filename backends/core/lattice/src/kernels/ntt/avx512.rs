@@ -6,7 +6,7 @@ use super::{Butterflies, Row, eight};
 
 /// Only code inside `with_lanes!` makes one.
 #[derive(Clone, Copy)]
-pub(in crate::kernels) struct Ifma {
+pub(super) struct Ifma {
     p: __m512i,
     twice: __m512i,
     negated: __m512i,

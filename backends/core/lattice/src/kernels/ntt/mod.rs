@@ -1,31 +1,30 @@
 //! Negacyclic transforms for fast primes, three stages to a pass and depth first.
 //!
-//! Slot i holds the value at ψ^(2·bitrev(i) + 1), where ψ is the least primitive 2N-th root. The
-//! stages form a binary tree whose node k splits with the twiddle w = ψ^bitrev(k). One table of N
-//! words serves both directions: 1/w is minus the twiddle of the node that mirrors k in its level,
-//! and the quotient ⌊2^52·w/p⌋ determines w.
+//! Slot i holds the value at ψ^(2·bitrev(i) + 1). The stages form a binary tree whose node k
+//! splits with the twiddle w = ψ^bitrev(k). One table of N words serves both directions: 1/w is
+//! minus the twiddle of the node that mirrors k in its level, and ⌊2^52·w/p⌋ determines w.
 
-#[cfg(target_arch = "x86_64")]
-pub(super) mod avx2;
-#[cfg(target_arch = "x86_64")]
-pub(super) mod avx512;
-pub(super) mod scalar;
+#![allow(
+    clippy::needless_range_loop,
+    reason = "a column indexes all eight parts"
+)]
+
+mod avx2;
+mod avx512;
 mod twiddles;
 
-use weir_party::cpu;
+use weir_party::cpu::{self, Level};
 
-pub(crate) use self::twiddles::Twiddles;
-use super::Lanes;
+use self::twiddles::Twiddles;
+use crate::Modulus;
 
 /// The residues that the last six stages keep in registers.
 const LEAF: usize = 64;
-/// The least degree with a pass above the leaves.
-pub(crate) const MIN_DEGREE: usize = 2 * LEAF;
 
 type Row = [u64; 8];
 
 /// Butterflies on eight lanes modulo one prime, in a lazy form of the level's own choice.
-pub(super) trait Butterflies: Copy {
+trait Butterflies: Copy {
     /// Eight residues in the lazy form.
     type Octet: bytemuck::Pod;
     type Twiddle: Copy;
@@ -104,16 +103,37 @@ fn eighths(mut rows: &mut [Row]) -> [&mut [Row]; 8] {
     eight!(_i => rows.split_off_mut(..length).unwrap_or_default())
 }
 
-pub(crate) fn forward(twiddles: &Twiddles, residues: &mut [u64]) {
-    with_lanes!(cpu::level(), L => forward_on::<<L as Lanes>::Butterflies>(twiddles, residues));
-}
+/// The transform for one prime and degree.
+pub(crate) struct VectorTransform(Twiddles);
 
-/// The inverse of [`forward`], times N·`scale`.
-pub(crate) fn inverse(twiddles: &Twiddles, residues: &mut [u64], scale: u64) {
-    let scale = twiddles.quotient(scale);
-    with_lanes!(cpu::level(), L => {
-        inverse_on::<<L as Lanes>::Butterflies>(twiddles, residues, scale);
-    });
+impl VectorTransform {
+    /// None without vector instructions. `root` is ψ for a fast prime, and `degree` is at least 128.
+    pub(crate) fn new(modulus: Modulus, degree: usize, root: u64) -> Option<Self> {
+        (cpu::level() >= Level::Avx2).then(|| Self(Twiddles::new(modulus, degree, root)))
+    }
+
+    pub(crate) fn forward(&self, residues: &mut [u64]) {
+        match cpu::level() {
+            Level::Avx512 => {
+                with_lanes!(@avx512, B = avx512::Ifma, forward_on::<B>(&self.0, residues))
+            }
+            _ => with_lanes!(@avx2, B = avx2::Fma, forward_on::<B>(&self.0, residues)),
+        }
+    }
+
+    /// The inverse of [`Self::forward`], times N·`scale`.
+    pub(crate) fn inverse(&self, residues: &mut [u64], scale: u64) {
+        match (cpu::level(), self.0.quotient(scale)) {
+            // Zero is the one residue that its quotient does not give back.
+            (_, 0) => residues.fill(0),
+            (Level::Avx512, scale) => {
+                with_lanes!(@avx512, B = avx512::Ifma, inverse_on::<B>(&self.0, residues, scale))
+            }
+            (_, scale) => {
+                with_lanes!(@avx2, B = avx2::Fma, inverse_on::<B>(&self.0, residues, scale))
+            }
+        }
+    }
 }
 
 #[inline(always)]

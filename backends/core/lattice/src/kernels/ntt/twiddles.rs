@@ -1,11 +1,11 @@
 //! The table of a transform.
 
 use super::{Butterflies, LEAF, Row, eight};
-use crate::kernels::Lanes;
+use crate::kernels::prefetch_ahead;
 use crate::{Modulus, Words};
 
 /// The quotients of all nodes.
-pub(crate) struct Twiddles {
+pub(super) struct Twiddles {
     prime: u64,
     /// Nodes up to N/8, by number.
     upper: Words,
@@ -14,9 +14,8 @@ pub(crate) struct Twiddles {
 }
 
 impl Twiddles {
-    /// `modulus` is a fast prime that is 1 modulo 2·`degree`.
-    pub(crate) fn new(modulus: Modulus, degree: usize) -> Self {
-        let powers = powers(modulus, least_root(modulus, degree), degree);
+    pub(super) fn new(modulus: Modulus, degree: usize, root: u64) -> Self {
+        let powers = modulus.powers(root, degree);
         let prime = modulus.value();
         let of = |node: usize| {
             quotient(
@@ -58,6 +57,7 @@ impl Twiddles {
     pub(super) fn below_leaf<B: Butterflies>(&self, on: B, node: usize) -> [B::Twiddle; 8] {
         let leaf = node - 8 * self.upper.len() / LEAF;
         let rows: &[Row] = &self.lower.as_chunks().0[7 * leaf..][..7];
+        prefetch_ahead(rows);
         eight!(k => on.twiddle(rows[k.max(1) - 1]))
     }
 }
@@ -70,25 +70,4 @@ fn descendant(root: usize, k: usize) -> usize {
 
 fn quotient(residue: u64, prime: u64) -> u64 {
     ((u128::from(residue) << 52) / u128::from(prime)) as u64
-}
-
-/// The first `count` powers, for a power of two. Doubling keeps the products independent.
-fn powers(modulus: Modulus, base: u64, count: usize) -> Vec<u64> {
-    let (mut powers, p) = (vec![1; count], modulus.value());
-    for known in (0..count.ilog2()).map(|level| 1 << level) {
-        let step = modulus.factor(modulus.power(base, known as u64));
-        for i in 0..known {
-            powers[known + i] = powers[i].mul_factor(step, p).reduce_once(p);
-        }
-    }
-    powers
-}
-
-/// The least root of X^`degree` + 1. The roots are ± the odd powers of any one of them.
-fn least_root(modulus: Modulus, degree: usize) -> u64 {
-    let (p, order) = (modulus.value(), 2 * degree as u64);
-    let non_residue = (2..p).find(|&x| modulus.power(x, (p - 1) / 2) != 1);
-    let any = modulus.power(non_residue.unwrap_or(1), (p - 1) / order);
-    let roots = powers(modulus, any, degree).into_iter().skip(1).step_by(2);
-    roots.fold(any, |least, root| least.min(root).min(p - root))
 }
