@@ -8,16 +8,18 @@ use super::{Factor, Lanes};
 #[derive(Clone, Copy)]
 pub(super) struct Avx2([__m256i; 2]);
 
-/// Computes each register, with `$i` as its index.
+/// Computes each register, with `$i` as its index. A loop here would be slow to compile.
 macro_rules! each {
-    ($i:ident => $register:expr) => {{
-        let mut registers = [bytemuck::Zeroable::zeroed(); 2];
-        for ($i, register) in registers.iter_mut().enumerate() {
+    ($i:ident => $register:expr) => {
+        each!(@ $i, $register, 0 1)
+    };
+    (@ $i:ident, $register:expr, $($index:literal)*) => {
+        [$({
+            let $i: usize = $index;
             // SAFETY: these lanes are used only inside `with_lanes!`, which checks the features.
-            *register = unsafe { $register };
-        }
-        registers
-    }};
+            unsafe { $register }
+        }),*]
+    };
 }
 
 /// From here to its double, a double's low bits are an integer.

@@ -8,16 +8,18 @@ use super::{Factor, Lanes};
 #[derive(Clone, Copy)]
 pub(super) struct Avx512([__m512i; 4]);
 
-/// Computes each register, with `$i` as its index.
+/// Computes each register, with `$i` as its index. A loop here would be slow to compile.
 macro_rules! each {
-    ($i:ident => $register:expr) => {{
-        let mut registers = [bytemuck::Zeroable::zeroed(); 4];
-        for ($i, register) in registers.iter_mut().enumerate() {
+    ($i:ident => $register:expr) => {
+        each!(@ $i, $register, 0 1 2 3)
+    };
+    (@ $i:ident, $register:expr, $($index:literal)*) => {
+        Avx512([$({
+            let $i: usize = $index;
             // SAFETY: these lanes are used only inside `with_lanes!`, which checks the features.
-            *register = unsafe { $register };
-        }
-        Avx512(registers)
-    }};
+            unsafe { $register }
+        }),*])
+    };
 }
 
 const LOW_52: u64 = (1 << 52) - 1;
