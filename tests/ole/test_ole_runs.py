@@ -32,6 +32,12 @@ def test_users_inputs_set_the_count(run_cell, tmp_path, protocol, security):
     ]
 
 
+def test_the_largest_centred_inputs_can_be_proved(run_cell, tmp_path):
+    modulus = int(run_cell(protocol="ole-ahe", bits=128, count=1).record["modulus"])
+    (tmp_path / "u.txt").write_text(f"{modulus // 2}\n" * 32768)
+    run_cell(protocol="ole-sk", security="active", bits=128, inputs={0: "u.txt", 1: "u.txt"})
+
+
 def test_one_party_may_stay_random(run_cell, tmp_path):
     np.save(tmp_path / "v.npy", np.full(20_000, 7))
     run = run_cell(protocol="ole-sk", preset="paper", bits=60, inputs={1: "v.npy"})

@@ -79,16 +79,16 @@ impl OneRound for PublicKeyOle<'_> {
         worker.sampler.error(ring, c0);
         ring.add_dot(c1, &[(&self.minus_a, w)]);
         ring.add_dot(c0, &[(&self.b, w)]);
-        let mut own = ring.zero();
+        kept.ciphertext.resize_with(1, || ring.zero());
+        let own = &mut kept.ciphertext[0];
         if role == Role::Bob {
             self.tower.add_plaintext(role, c1, &kept.input);
-            ring.copy(&mut own, c0);
-            ring.add_dot(&mut own, &[(&self.key.s, c1)]);
+            ring.copy(own, c0);
+            ring.add_dot(own, &[(&self.key.s, c1)]);
         } else {
             self.tower.add_plaintext(role, c0, &kept.input);
-            ring.copy(&mut own, c1);
+            ring.copy(own, c1);
         }
-        kept.ciphertext.push(own);
         pack(ring, &[&*c1, &*c0][..self.polys_sent(role)])
     }
 

@@ -22,6 +22,8 @@ struct Schedule<'a> {
     tower: &'a Tower,
     protocol: &'a dyn OneRound,
     columns: &'a Columns<'a>,
+    /// Finished batches' memory, by role. The system would have to clear and map new pages.
+    spares: [Mutex<Vec<Kept>>; 2],
 }
 
 /// A batch whose two messages have crossed.
@@ -37,6 +39,7 @@ pub fn run(party: &Party, tower: &Tower, protocol: &dyn OneRound, columns: &Colu
         tower,
         protocol,
         columns,
+        spares: Default::default(),
     };
     let batches = columns.batches();
     let Some(proofs) = &tower.parameters.proofs else {
@@ -50,15 +53,9 @@ pub fn run(party: &Party, tower: &Tower, protocol: &dyn OneRound, columns: &Colu
 impl Schedule<'_> {
     fn passive(&self, party: &Party, batches: Range<u64>) -> Result<()> {
         let rounding = Rounding::agree(party, self.tower)?;
-        let finish = |mut crossed: Crossed, worker: &mut Worker, cursor: &mut Cursor| {
-            let Crossed {
-                batch,
-                kept,
-                message,
-                ..
-            } = &mut crossed;
-            (self.protocol).finish(*batch, message, kept, &rounding, worker)?;
-            cursor.output(batch.number, &kept.input)
+        let finish = |crossed: Crossed, worker: &mut Worker, cursor: &mut Cursor| {
+            let own = (crossed.batch, crossed.kept);
+            self.finish(own, &crossed.message, &rounding, worker, cursor)
         };
         self.cross(party, batches, &finish).map(drop)
     }
@@ -67,21 +64,18 @@ impl Schedule<'_> {
     fn active(&self, party: &Party, batches: Range<u64>) -> Result<()> {
         let (mut own, mut witnesses, mut messages) = (vec![], vec![], vec![]);
         for crossed in self.cross(party, batches.clone(), &|crossed, _, _| Ok(crossed))? {
-            own.push(Mutex::new((crossed.batch, crossed.kept)));
+            own.push((crossed.batch, crossed.kept));
             witnesses.push(crossed.witness);
             messages.push(crossed.message);
         }
         (self.protocol).prove(party, batches.start, &witnesses, &messages)?;
         let rounding = Rounding::agree(party, self.tower)?;
-        let finished = party.spawn(party.threads(), |thread, party| {
+        let proved = Mutex::new(own.into_iter().zip(messages));
+        let finished = party.spawn(party.threads(), |_, _| {
             let (mut worker, mut cursor) = (self.tower.worker(), self.columns.cursor());
-            for index in split(own.len() as u64, party.threads(), thread) {
-                let (batch, kept) = &mut *own[index as usize].lock();
-                let message = &messages[index as usize];
-                (self.protocol).finish(*batch, message, kept, &rounding, &mut worker)?;
-                cursor.output(batch.number, &kept.input)?;
-            }
-            Ok(())
+            std::iter::from_fn(|| proved.lock().next()).try_for_each(|(own, message)| {
+                self.finish(own, &message, &rounding, &mut worker, &mut cursor)
+            })
         });
         finished.map(drop)
     }
@@ -128,10 +122,11 @@ impl Schedule<'_> {
         worker: &mut Worker,
         cursor: &mut Cursor,
     ) -> Result<(Kept, Witness)> {
-        let mut kept = Kept {
+        let spare = self.spares[batch.role as usize].lock().pop();
+        let mut kept = spare.unwrap_or_else(|| Kept {
             input: self.tower.plain_ring(batch.role).zero(),
             ciphertext: Vec::new(),
-        };
+        });
         cursor.input(batch.number, &mut kept.input)?;
         let digits = match batch.role {
             Role::Alice => Witness::new(),
@@ -142,6 +137,20 @@ impl Schedule<'_> {
         let mut witness = worker.sampler.take_witness();
         witness.extend(digits);
         Ok((kept, witness))
+    }
+
+    fn finish(
+        &self,
+        (batch, mut kept): (Batch, Kept),
+        message: &[u8],
+        rounding: &Rounding,
+        worker: &mut Worker,
+        cursor: &mut Cursor,
+    ) -> Result<()> {
+        (self.protocol).finish(batch, message, &mut kept, rounding, worker)?;
+        cursor.output(batch.number, &kept.input)?;
+        self.spares[batch.role as usize].lock().push(kept);
+        Ok(())
     }
 
     /// Bob works and sends more, so the parties take turns where no proof fixes their roles.

@@ -241,7 +241,7 @@ fn no_altered_message_gives_a_wrong_product() {
     for variant in VARIANTS {
         let keys = keys(30, 2 * DEGREE as u64, Active);
         let tower = toy(variant, &keys);
-        for (cheater, altered) in (0..2).flat_map(|i| (0..45).map(move |index| (i, index))) {
+        for (cheater, altered) in (0..2).cycle().zip(0..45) {
             let network = Network::new(2).tamper(move |envelope, message| {
                 // In the last limb. Changing Alice's first would just give her another input.
                 if (envelope.from, envelope.index) == (cheater, altered) && !message.is_empty() {

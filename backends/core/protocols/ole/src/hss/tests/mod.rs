@@ -70,7 +70,7 @@ fn the_papers_parameters_work() {
 #[test]
 fn moduli_meet_the_propositions_and_the_security_table() {
     for (variant, terms) in VARIANTS.into_iter().zip([3_u32, 1]) {
-        for (bits, count) in [(30, 1), (77, 1 << 21), (120, 1 << 21), (128, 1 << 40)] {
+        for (bits, count) in (30..=128).zip([1, 1 << 21, 1 << 40].into_iter().cycle()) {
             let [passive, active] = [Passive, Active]
                 .map(|security| Parameters::choose(variant, &keys(bits, count, security)).unwrap());
             for parameters in [&passive, &active] {
