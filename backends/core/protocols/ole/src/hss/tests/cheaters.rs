@@ -229,6 +229,8 @@ fn a_proof_replayed_with_its_ciphertexts_is_caught() {
             {
                 party.send(1 - cheater, message)?;
             }
+            // The peer may need more attempts than were recorded, and must not wait for them.
+            party.send(1 - cheater, MARK)?;
             loop {
                 party.receive_any(1 - cheater)?;
             }
@@ -245,7 +247,7 @@ fn no_altered_message_gives_a_wrong_product() {
             let network = Network::new(2).tamper(move |envelope, message| {
                 // In the last limb. Changing Alice's first would just give her another input.
                 if (envelope.from, envelope.index) == (cheater, altered) && !message.is_empty() {
-                    let last_limb = message.len().saturating_sub(64 * 20);
+                    let last_limb = message.len().saturating_sub(64);
                     message[last_limb] ^= 1;
                 }
             });
