@@ -6,7 +6,7 @@ use weir_party::{Error, Party, Prg, Result};
 use zeroize::Zeroizing;
 
 use crate::consistency::{Challenge, PROOF_BYTES};
-use crate::kernels::{Aligned, BAND, Band, Column, ColumnBytes, TILE, Tile};
+use crate::kernels::{Aligned, BAND, Band, Column, ColumnBytes, TILE, Tile, counter_block};
 use crate::pads::PadHash;
 use crate::session::PairKeys;
 use crate::vole::{self, Masks};
@@ -18,7 +18,7 @@ const CHECKED_TILES: usize = 8;
 /// OTs with one peer, in both directions, on one thread.
 pub struct Extension {
     keys: Arc<PairKeys>,
-    /// The key streams' next position as receiver. The link's number is its upper half.
+    /// The next row as receiver. The link's number is its upper half.
     chosen: u128,
     /// The same as sender.
     offered: u128,
@@ -125,7 +125,14 @@ impl Extension {
             for ((tile, column), piece) in tiles.iter_mut().zip(&*columns).zip(pieces) {
                 let (leaves, bits) = (&receiving.leaves, variant.field_bits);
                 let piece: &mut [ColumnBytes] = piece.as_chunks_mut().0;
-                vole::receive(leaves, bits, self.chosen, &column.0[0], &mut tile.0, piece);
+                vole::receive(
+                    leaves,
+                    bits,
+                    counter_block_of(self.chosen),
+                    &column.0[0],
+                    &mut tile.0,
+                    piece,
+                );
                 self.chosen += TILE as u128;
             }
             if variant.active {
@@ -165,7 +172,7 @@ impl Extension {
                 vole::send(
                     leaves,
                     bits,
-                    self.offered,
+                    counter_block_of(self.offered),
                     &self.delta,
                     &mut tile.0,
                     piece.as_chunks().0,
@@ -185,6 +192,10 @@ impl Extension {
         }
         Ok(())
     }
+}
+
+fn counter_block_of(position: u128) -> u128 {
+    counter_block((position >> 64) as u32, position as u64 / TILE as u64)
 }
 
 /// Takes a row's index in its batch, its counter, and the row.

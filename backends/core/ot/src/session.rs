@@ -8,7 +8,7 @@ use weir_party::{Error, Party, Prg, Result};
 use zeroize::Zeroizing;
 
 use crate::base::Exchange;
-use crate::kernels::Cipher;
+use crate::kernels::{Leaf, counter_block};
 use crate::{Extension, OtEngine, OtLink, OtSession, Variant, trees};
 
 /// Weir's own OT engine.
@@ -26,7 +26,7 @@ impl OtEngine for SoftSpoken {
 
 /// One direction's key streams.
 pub(crate) struct Forest {
-    pub leaves: Vec<Cipher>,
+    pub leaves: Vec<Leaf>,
     /// The name of the base OTs behind them.
     pub name: [u8; 32],
 }
@@ -120,7 +120,7 @@ impl Session {
     pub fn leaf_streams(&self, peer: usize, number: u32, trees: usize) -> Result<[Vec<Prg>; 2]> {
         let keys = self.take(peer, number)?;
         let stream =
-            |leaf: &Cipher| Prg::from_seed(&bytemuck::cast([leaf.key(), u128::from(number) << 64]));
+            |leaf: &Leaf| Prg::from_seed(&bytemuck::cast([leaf.key(), counter_block(number, 0)]));
         let leaves = trees << keys.variant.field_bits;
         Ok([&keys.receiving, &keys.sending]
             .map(|forest| forest.leaves.iter().take(leaves).map(stream).collect()))

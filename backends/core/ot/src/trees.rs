@@ -9,7 +9,7 @@ use weir_party::{Error, Result};
 use zeroize::Zeroizing;
 
 use crate::Variant;
-use crate::kernels::Cipher;
+use crate::kernels::Leaf;
 
 /// Two blocks, so that no collision can be found.
 type Tag = [u128; 2];
@@ -44,10 +44,10 @@ fn children(nodes: &[u128]) -> Zeroizing<Vec<u128>> {
     Zeroizing::new(side(0).chain(side(1)).collect())
 }
 
-fn keys_and_tags(leaves: &[u128]) -> (Vec<Cipher>, Vec<Tag>) {
+fn keys_and_tags(leaves: &[u128]) -> (Vec<Leaf>, Vec<Tag>) {
     let parts = leaves.iter().map(|&leaf| expand(leaf));
     parts
-        .map(|[key, _, low, high]| (Cipher::new(key), [low, high]))
+        .map(|[key, _, low, high]| (Leaf::new(key), [low, high]))
         .unzip()
 }
 
@@ -76,7 +76,7 @@ fn swap_halves(blocks: &mut [u128], swap: Choice) {
 }
 
 /// Every leaf, and the message from which the peer learns all but one of each tree.
-pub(crate) fn grow(variant: Variant, base_keys: &[[u128; 2]]) -> (Vec<Cipher>, Vec<u128>) {
+pub(crate) fn grow(variant: Variant, base_keys: &[[u128; 2]]) -> (Vec<Leaf>, Vec<u128>) {
     let (mut leaves, mut message) = (Vec::new(), Vec::new());
     for levels in base_keys.chunks(variant.field_bits) {
         let mut nodes = Zeroizing::new(levels[0].to_vec());
@@ -102,7 +102,7 @@ pub(crate) fn puncture(
     delta: u128,
     base_keys: &[u128],
     message: &[u128],
-) -> Result<Vec<Cipher>> {
+) -> Result<Vec<Leaf>> {
     let (mut leaves, mut consistent) = (Vec::new(), Choice::from(1));
     for (tree, levels) in base_keys.chunks(variant.field_bits).enumerate() {
         let bit = |level| Choice::from((delta >> (tree * variant.field_bits + level)) as u8 & 1);

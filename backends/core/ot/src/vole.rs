@@ -5,7 +5,7 @@
 
 use zeroize::Zeroizing;
 
-use crate::kernels::{Aligned, Cipher, Column, ColumnBytes, Correction, Tile, sum_leaves};
+use crate::kernels::{Column, ColumnBytes, Correction, Leaf, Tile, sum_leaves};
 
 /// Each bit of Δ, in every position of a block.
 pub(crate) type Masks = [u128; 128];
@@ -14,43 +14,37 @@ pub(crate) fn masks_of(delta: u128) -> Zeroizing<Masks> {
     Zeroizing::new(std::array::from_fn(|bit| (delta >> bit & 1).wrapping_neg()))
 }
 
-fn counters(first: u128) -> Aligned<Column> {
-    Aligned(std::array::from_fn(|row| first + row as u128))
-}
-
-/// The receiver's columns for the rows from `counter` on. Writes one correction per tree.
+/// The receiver's columns for the tile with this `counter` block. Writes one correction per tree.
 pub(crate) fn receive(
-    leaves: &[Cipher],
+    leaves: &[Leaf],
     field_bits: usize,
     counter: u128,
     choices: &Column,
     tile: &mut Tile,
     corrections: &mut [ColumnBytes],
 ) {
-    let counters = counters(counter);
     let trees = leaves
         .chunks(1 << field_bits)
         .zip(tile.chunks_mut(field_bits));
     for ((leaves, columns), message) in trees.zip(corrections) {
         sum_leaves(
             leaves,
-            &counters.0,
+            &counter,
             columns,
             Correction::Make { choices, message },
         );
     }
 }
 
-/// The sender's columns for the rows from `counter` on.
+/// The sender's columns for the tile with this `counter` block.
 pub(crate) fn send(
-    leaves: &[Cipher],
+    leaves: &[Leaf],
     field_bits: usize,
     counter: u128,
     delta: &Masks,
     tile: &mut Tile,
     corrections: &[ColumnBytes],
 ) {
-    let counters = counters(counter);
     let trees = leaves
         .chunks(1 << field_bits)
         .zip(tile.chunks_mut(field_bits));
@@ -59,7 +53,7 @@ pub(crate) fn send(
     {
         sum_leaves(
             leaves,
-            &counters.0,
+            &counter,
             columns,
             Correction::Apply { masks, message },
         );

@@ -23,10 +23,6 @@ impl Cipher {
         run(Schedule(key))
     }
 
-    pub(crate) fn key(&self) -> u128 {
-        self.0[0]
-    }
-
     /// `out[j] = π(x) ⊕ x`, where `x = row[j] ⊕ offset`: correlation robust on random rows.
     pub(crate) fn hash(&self, row: &Row, offset: &u128, out: &mut Row) {
         run(Hash {
@@ -51,24 +47,41 @@ impl Cipher {
     }
 }
 
+macro_rules! rounds {
+    ($ciphers:expr, $blocks:ident, $($round:literal: $step:ident),*) => {$(
+        for (cipher, blocks) in $ciphers.iter().zip(&mut $blocks) {
+            let key = V::splat(&cipher.0[$round]);
+            for block in blocks {
+                *block = block.$step(key);
+            }
+        }
+    )*};
+}
+
 /// Encrypts `blocks[i]` under `ciphers[i]`, round by round so that all overlap.
 #[inline(always)]
 pub(super) fn encrypt<V: Vector, const KEYS: usize, const N: usize>(
     ciphers: [&Cipher; KEYS],
     mut blocks: [[V; N]; KEYS],
 ) -> [[V; N]; KEYS] {
-    macro_rules! rounds {
-        ($($round:literal: $step:ident),*) => {$(
-            for (cipher, blocks) in ciphers.iter().zip(&mut blocks) {
-                let key = V::splat(&cipher.0[$round]);
-                for block in blocks {
-                    *block = block.$step(key);
-                }
-            }
-        )*};
-    }
-    rounds!(0: xor, 1: aes_round, 2: aes_round, 3: aes_round, 4: aes_round, 5: aes_round);
-    rounds!(6: aes_round, 7: aes_round, 8: aes_round, 9: aes_round, 10: aes_last_round);
+    rounds!(ciphers, blocks, 0: xor, 1: aes_round, 2: aes_round);
+    last_eight_rounds(ciphers, blocks)
+}
+
+#[inline(always)]
+pub(super) fn first_two_rounds<V: Vector>(cipher: &Cipher, block: V) -> V {
+    let mut blocks = [[block]];
+    rounds!([cipher], blocks, 0: xor, 1: aes_round, 2: aes_round);
+    blocks[0][0]
+}
+
+#[inline(always)]
+pub(super) fn last_eight_rounds<V: Vector, const KEYS: usize, const N: usize>(
+    ciphers: [&Cipher; KEYS],
+    mut blocks: [[V; N]; KEYS],
+) -> [[V; N]; KEYS] {
+    rounds!(ciphers, blocks, 3: aes_round, 4: aes_round, 5: aes_round, 6: aes_round);
+    rounds!(ciphers, blocks, 7: aes_round, 8: aes_round, 9: aes_round, 10: aes_last_round);
     blocks
 }
 

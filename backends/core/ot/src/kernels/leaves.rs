@@ -1,7 +1,7 @@
 //! SoftSpoken's small-field VOLE: sums of the key streams of a tree's leaves.
 
-use super::cipher::encrypt;
-use super::{Cipher, Column, Kernel, TILE, Vector, run};
+use super::stream::streams;
+use super::{Column, Kernel, Leaf, TILE, Vector, run};
 
 /// Registers of each of two leaves that are in flight.
 const WAYS: usize = 4;
@@ -23,25 +23,25 @@ pub(crate) enum Correction<'a> {
     },
 }
 
-/// Encrypts `counters` under each of 2^k leaves. `columns[b]` becomes the sum over the leaves
+/// Runs 2^k leaves over the tile with this counter block. `columns[b]` becomes the sum over the leaves
 /// whose index has bit `b` set.
 pub(crate) fn sum_leaves(
-    leaves: &[Cipher],
-    counters: &Column,
+    leaves: &[Leaf],
+    tile: &u128,
     columns: &mut [Column],
     correction: Correction,
 ) {
     run(SumLeaves {
         leaves,
-        counters,
+        tile,
         columns,
         correction,
     });
 }
 
 pub(super) struct SumLeaves<'a, 'b> {
-    pub leaves: &'a [Cipher],
-    pub counters: &'a Column,
+    pub leaves: &'a [Leaf],
+    pub tile: &'a u128,
     pub columns: &'a mut [Column],
     pub correction: Correction<'b>,
 }
@@ -78,31 +78,27 @@ impl Kernel for SumLeaves<'_, '_> {
         let (pairs, _) = self.leaves.as_chunks::<2>();
         for step in 0..TILE / (WAYS * V::BLOCKS) {
             let at = step * WAYS * V::BLOCKS;
-            let counters = load::<V>(&self.counters[at..]);
+            let tile = V::splat(self.tile);
             let (mut total, mut odd_leaves) = if matches!(self.correction, Correction::Make { .. })
             {
-                let [even, odd] = encrypt([&pairs[0][0], &pairs[0][1]], [counters; 2]);
+                let [even, odd] = streams(&pairs[0], tile, at);
                 (add(even, odd), odd)
             } else {
-                let [odd] = encrypt([&pairs[0][1]], [counters]);
+                let [odd] = streams(std::array::from_ref(&pairs[0][1]), tile, at);
                 (odd, odd)
             };
-            for (index, [even, odd]) in pairs.iter().enumerate().skip(1) {
+            for (index, pair) in pairs.iter().enumerate().skip(1) {
                 // Bit b + 1 of the leaves' index flips here for each b up to the lowest set bit of
                 // `index`. The running total at the flips telescopes to the column's sum.
                 for bit in 0..index.trailing_zeros() as usize + 1 {
                     let column = &mut self.columns[bit + 1][at..];
-                    let first = index == 1 << bit;
-                    store(
-                        if first {
-                            total
-                        } else {
-                            add(load(column), total)
-                        },
-                        column,
-                    );
+                    let mut sum = total;
+                    if index != 1 << bit {
+                        sum = add(sum, load(column));
+                    }
+                    store(sum, column);
                 }
-                let [even, odd] = encrypt([even, odd], [counters; 2]);
+                let [even, odd] = streams(pair, tile, at);
                 odd_leaves = add(odd_leaves, odd);
                 total = add(total, add(even, odd));
             }

@@ -3,6 +3,7 @@
 mod cipher;
 mod field;
 mod leaves;
+mod stream;
 #[cfg(test)]
 mod tests;
 mod transpose;
@@ -15,6 +16,7 @@ use std::sync::LazyLock;
 pub(crate) use cipher::Cipher;
 pub(crate) use field::inner_products;
 pub(crate) use leaves::{ColumnBytes, Correction, sum_leaves};
+pub(crate) use stream::{Leaf, counter_block};
 pub(crate) use transpose::{BAND, Band};
 use vector::Vector;
 use weir_party::cpu::{self, Level};
@@ -56,8 +58,9 @@ fn paths() -> Vec<Path> {
     #[cfg(target_arch = "x86_64")]
     let vector = {
         use std::is_x86_feature_detected as has;
-        let narrow = cpu::level() >= Level::Avx2;
-        let wide = narrow && has!("vaes") && has!("vpclmulqdq");
+        // AES is no vector instruction, so even the scalar level may use it.
+        let narrow = has!("aes") && has!("pclmulqdq");
+        let wide = cpu::level() >= Level::Avx2 && has!("vaes") && has!("vpclmulqdq");
         let widest = cpu::level() >= Level::Avx512;
         [
             (narrow, Path::AesNi),
@@ -100,7 +103,7 @@ fn run_on<K: Kernel>(path: Path, kernel: K) -> K::Output {
     match path {
         Path::Portable => portable(kernel),
         #[cfg(target_arch = "x86_64")]
-        Path::AesNi => compiled!(__m128i, "avx2,aes,pclmulqdq"),
+        Path::AesNi => compiled!(__m128i, "aes,pclmulqdq"),
         #[cfg(target_arch = "x86_64")]
         Path::Vaes256 => compiled!(__m256i, "avx2,vaes,vpclmulqdq"),
         #[cfg(target_arch = "x86_64")]

@@ -59,14 +59,15 @@ fn hashes_match_their_definitions() {
 
 #[test]
 fn leaves_are_summed_by_the_bits_of_their_index() {
-    let (keys, counters) = (noise::<256>(3), &noise(4));
+    let (keys, tile) = (noise::<256>(3), &counter_block(u32::MAX - 5, (1 << 48) - 9));
+    let counters: Column = std::array::from_fn(|row| tile + row as u128);
     for (path, bits) in paths()
         .into_iter()
         .flat_map(|path| [1, 2, 4, 8].map(|bits| (path, bits)))
     {
         let leaves: &Vec<_> = &keys[..1 << bits]
             .iter()
-            .map(|&key| Cipher::new(key))
+            .map(|&key| Leaf::new(key))
             .collect();
         let sum = |wanted: usize| {
             let selected = (0..1 << bits).filter(|leaf| leaf & wanted == wanted);
@@ -86,7 +87,7 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
             path,
             SumLeaves {
                 leaves,
-                counters,
+                tile,
                 columns: &mut columns,
                 correction,
             },
@@ -107,7 +108,7 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
             path,
             SumLeaves {
                 leaves,
-                counters,
+                tile,
                 columns: &mut columns,
                 correction,
             },

@@ -85,20 +85,25 @@ impl Kernel for Transpose<'_> {
                 swap_squares::<V, 4>(&mut lines, 0x0f);
                 swap_squares::<V, 2>(&mut lines, 0x33);
                 swap_squares::<V, 1>(&mut lines, 0x55);
+                // Byte m of line b is now byte `group` of the output 8m + b, with a row in each
+                // block. Stores are cheaper with one row in a register, and a b in each block.
+                for square in 0..8 / V::BLOCKS {
+                    V::transpose_blocks(&mut lines[square * V::BLOCKS..]);
+                }
                 for (line, half_way) in lines.iter().zip(&mut self.band.lines) {
-                    // Byte m of line b is byte `group` of the output 8m + b.
                     line.store(&mut half_way[group]);
                 }
             }
-            let out = self.band.rows[row..].as_flattened_mut();
-            for (bit, lines) in self.band.lines.iter().enumerate() {
+            for (index, lines) in self.band.lines.iter().enumerate() {
+                let (within, bit) = (index % V::BLOCKS, index - index % V::BLOCKS);
+                let out = &mut self.band.rows[row + within];
                 let mut registers = [V::splat(&0); 16];
                 for (register, line) in registers.iter_mut().zip(lines) {
                     *register = V::load(line);
                 }
                 let lines = shuffle(shuffle(shuffle(shuffle(registers))));
                 for (byte, line) in lines.iter().enumerate() {
-                    line.scatter(&mut out[8 * byte + bit..], ROW);
+                    line.store(&mut out[8 * byte + bit..]);
                 }
             }
         }

@@ -12,8 +12,8 @@ pub(super) trait Vector: Copy {
     /// The first `BLOCKS` blocks of `bytes`.
     fn read(bytes: &[u8]) -> Self;
     fn write(self, bytes: &mut [u8]);
-    /// Block `i` goes to `blocks[i * stride]`.
-    fn scatter(self, blocks: &mut [u128], stride: usize);
+    /// Transposes the square of blocks in `BLOCKS` registers.
+    fn transpose_blocks(registers: &mut [Self]);
     fn splat(block: &u128) -> Self;
     fn xor(self, other: Self) -> Self;
     fn and(self, other: Self) -> Self;
@@ -85,9 +85,7 @@ impl Vector for u128 {
         bytes[..16].copy_from_slice(&self.to_le_bytes());
     }
 
-    fn scatter(self, blocks: &mut [u128], _: usize) {
-        blocks[0] = self;
-    }
+    fn transpose_blocks(_: &mut [Self]) {}
 
     fn splat(block: &u128) -> Self {
         *block

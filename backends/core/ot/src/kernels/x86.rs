@@ -16,7 +16,7 @@ macro_rules! intrinsics {
 macro_rules! vector {
     ($register:ty, $blocks:literal, $load:ident, $store:ident, $splat:path, $xor:ident, $and:ident,
      $left:ident, $right:ident, $low:ident, $high:ident, $round:ident, $last:ident, $clmul:ident,
-     |$value:ident| $split:expr) => {
+     |$square:ident| $transpose:expr) => {
         impl Vector for $register {
             const BLOCKS: usize = $blocks;
 
@@ -31,12 +31,8 @@ macro_rules! vector {
             }
 
             #[inline(always)]
-            fn scatter(self, blocks: &mut [u128], stride: usize) {
-                let $value = self;
-                let parts: [__m128i; $blocks] = $split;
-                for (index, part) in parts.into_iter().enumerate() {
-                    part.store(&mut blocks[index * stride..]);
-                }
+            fn transpose_blocks($square: &mut [Self]) {
+                $transpose
             }
 
             #[inline(always)]
@@ -95,24 +91,30 @@ vector! {
     __m128i, 1, _mm_loadu_si128, _mm_storeu_si128, std::convert::identity, _mm_xor_si128,
     _mm_and_si128, _mm_sll_epi64, _mm_srl_epi64, _mm_unpacklo_epi8, _mm_unpackhi_epi8,
     _mm_aesenc_si128, _mm_aesenclast_si128, _mm_clmulepi64_si128,
-    |value| [value]
+    |_square| ()
 }
 
 vector! {
     __m256i, 2, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_broadcastsi128_si256,
     _mm256_xor_si256, _mm256_and_si256, _mm256_sll_epi64, _mm256_srl_epi64, _mm256_unpacklo_epi8,
     _mm256_unpackhi_epi8, _mm256_aesenc_epi128, _mm256_aesenclast_epi128, _mm256_clmulepi64_epi128,
-    |value| intrinsics!([_mm256_castsi256_si128(value), _mm256_extracti128_si256::<1>(value)])
+    |square| {
+        let (a, b) = (square[0], square[1]);
+        square[0] = intrinsics!(_mm256_permute2x128_si256::<0x20>(a, b));
+        square[1] = intrinsics!(_mm256_permute2x128_si256::<0x31>(a, b));
+    }
 }
 
 vector! {
     __m512i, 4, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_broadcast_i32x4, _mm512_xor_si512,
     _mm512_and_si512, _mm512_sll_epi64, _mm512_srl_epi64, _mm512_unpacklo_epi8,
     _mm512_unpackhi_epi8, _mm512_aesenc_epi128, _mm512_aesenclast_epi128, _mm512_clmulepi64_epi128,
-    |value| intrinsics!([
-        _mm512_castsi512_si128(value),
-        _mm512_extracti32x4_epi32::<1>(value),
-        _mm512_extracti32x4_epi32::<2>(value),
-        _mm512_extracti32x4_epi32::<3>(value),
-    ])
+    |square| for _ in 0..2 {
+        // Even blocks, then odd ones: two such shuffles transpose.
+        let (a, b, c, d) = (square[0], square[1], square[2], square[3]);
+        square[0] = intrinsics!(_mm512_shuffle_i64x2::<0x88>(a, b));
+        square[1] = intrinsics!(_mm512_shuffle_i64x2::<0x88>(c, d));
+        square[2] = intrinsics!(_mm512_shuffle_i64x2::<0xdd>(a, b));
+        square[3] = intrinsics!(_mm512_shuffle_i64x2::<0xdd>(c, d));
+    }
 }

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use weir_ot::{Corrections, Gilboa, OtEngine, OtSession, ROW, Variant};
 use weir_party::pipeline::{lag, split, steps};
 use weir_party::{Outcome, Party, Phase, Preset, Prg, Result};
+use zeroize::Zeroizing;
 
 use crate::{TripleColumns, TripleKeys};
 
@@ -21,13 +22,8 @@ enum Stage {
     Finish,
 }
 
-/// This party's shares, in groups of 128 triples.
-struct Batch {
-    first_group: u64,
-    a: Vec<[u64; ROW]>,
-    b: Vec<[u64; ROW]>,
-    c: Vec<[u64; ROW]>,
-}
+/// Shares in groups of 128 triples. Bits above the width are dropped when they are written.
+type Groups = Vec<[u64; ROW]>;
 
 /// Makes `count` triples, rounded up to a multiple of 128.
 pub fn run(party: &Party, keys: &TripleKeys, engine: &dyn OtEngine) -> Result<Outcome> {
@@ -69,7 +65,7 @@ fn make_triples(party: &Party, thread: usize, plan: &Plan, session: &dyn OtSessi
     let link = |peer| Ok((peer, session.link(party, peer, thread as u32)?));
     let mut links = party.peers().map(link).collect::<Result<Vec<_>>>()?;
     let mut gilboa = Gilboa::new(plan.bits, plan.corrections);
-    let mut prg = Prg::from_os();
+    let seed = Zeroizing::new(Prg::from_os().random());
 
     let groups = split(plan.groups, party.threads(), thread);
     let size = BATCH_ROWS / plan.bits;
@@ -77,64 +73,43 @@ fn make_triples(party: &Party, thread: usize, plan: &Plan, session: &dyn OtSessi
     let bytes = plan.variant.message_bytes(size * plan.bits) + gilboa.message_bytes(size);
     let lag = lag(bytes * links.len(), party.threads());
 
-    // `window[0]` is batch number `finished`.
-    let (mut window, mut finished) = (VecDeque::new(), 0);
-    for (stage, number) in steps(
-        [Stage::Request, Stage::Respond, Stage::Finish],
-        batches,
-        lag,
-    ) {
+    // Only c waits between stages: a and b are drawn again. `window[0]` is batch `finished`.
+    let (mut window, mut finished) = (VecDeque::<Groups>::new(), 0);
+    let stages = [Stage::Request, Stage::Respond, Stage::Finish];
+    for (stage, number) in steps(stages, batches, lag) {
+        let first_group = groups.start + number * size as u64;
+        let size = (groups.end - first_group).min(size as u64) as usize;
+        let factor = |name| -> Groups { Prg::derive(&seed, name, number).vector(size) };
         match stage {
             Stage::Request => {
-                let first_group = groups.start + number * size as u64;
-                let size = (groups.end - first_group).min(size as u64) as usize;
-                let mut batch = Batch::sample(first_group, size, &mut prg);
-                let choices = gilboa.choices(&batch.a);
-                for (_, link) in &mut links {
-                    gilboa.request(party, &mut **link, &choices, &mut batch.c)?;
+                let (mut a, mut b) = (factor("a"), factor("b"));
+                let (choices, mut c) = (gilboa.choices(&a), a.clone());
+                for (c, b) in c.as_flattened_mut().iter_mut().zip(b.as_flattened()) {
+                    *c = c.wrapping_mul(*b);
                 }
-                window.push_back(batch);
+                for (_, link) in &mut links {
+                    gilboa.request(party, &mut **link, &choices, &mut c)?;
+                }
+                let factors = [a.as_flattened_mut(), b.as_flattened_mut()];
+                columns.write_factors(first_group * ROW as u64, factors)?;
+                window.push_back(c);
             }
             Stage::Respond => {
-                let batch = &mut window[(number - finished) as usize];
+                let (b, c) = (factor("b"), &mut window[(number - finished) as usize]);
                 for (peer, link) in &mut links {
-                    gilboa.respond(party, *peer, &mut **link, &batch.b, &mut batch.c)?;
+                    gilboa.respond(party, *peer, &mut **link, &b, c)?;
                 }
             }
             Stage::Finish => {
-                let Batch {
-                    first_group,
-                    a,
-                    b,
-                    c,
-                } = &mut window[0];
+                let (a, c) = (factor("a"), &mut window[0]);
                 for peer in party.peers() {
-                    gilboa.finish(party, peer, a, c)?;
+                    gilboa.finish(party, peer, &a, c)?;
                 }
-                let first_row = *first_group * ROW as u64;
-                columns.write_factors(first_row, [a.as_flattened_mut(), b.as_flattened_mut()])?;
-                columns.write_products(first_row, c.as_flattened_mut())?;
+                columns.write_products(first_group * ROW as u64, c.as_flattened_mut())?;
                 window.pop_front();
                 finished += 1;
             }
         }
     }
     Ok(())
-}
-
-impl Batch {
-    /// Random a and b, with c as their own product. Bits above the width are dropped at the end.
-    fn sample(first_group: u64, groups: usize, prg: &mut Prg) -> Self {
-        let (a, b): (Vec<[u64; ROW]>, _) = (prg.vector(groups), prg.vector(groups));
-        let mut c = a.clone();
-        for (c, b) in c.as_flattened_mut().iter_mut().zip(b.as_flattened()) {
-            *c = c.wrapping_mul(*b);
-        }
-        Self {
-            first_group,
-            a,
-            b,
-            c,
-        }
-    }
 }

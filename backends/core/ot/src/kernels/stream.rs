@@ -1,0 +1,79 @@
+//! A leaf's key stream: AES-128 in counter mode, with most of the first two rounds precomputed.
+//!
+//! The first round gathers bytes 0, 5, 10 and 15 of a block into one column, and the second
+//! substitutes each byte alone before it mixes them linearly. With the row in byte 0 and the tile
+//! outside those four, the state after two rounds is therefore F(row) ⊕ G(tile).
+
+use zeroize::Zeroize;
+
+use super::cipher::{first_two_rounds, last_eight_rounds};
+use super::{Cipher, Column, Kernel, TILE, Vector, run};
+
+/// The counter block of row 0 of a tile. A link makes fewer than 2^48 tiles.
+pub(crate) fn counter_block(link: u32, tile: u64) -> u128 {
+    let (low, high) = (u128::from(tile as u32), u128::from((tile >> 32) as u16));
+    low << 8 | high << 48 | u128::from(link) << 88
+}
+
+/// The key of one stream.
+#[repr(C, align(64))]
+pub(crate) struct Leaf {
+    /// F, with F(0) = 0.
+    rows: Column,
+    cipher: Cipher,
+}
+
+impl Drop for Leaf {
+    fn drop(&mut self) {
+        self.rows.zeroize();
+    }
+}
+
+impl Leaf {
+    pub(crate) fn new(key: u128) -> Self {
+        run(Prepare(Cipher::new(key)))
+    }
+
+    pub(crate) fn key(&self) -> u128 {
+        self.cipher.0[0]
+    }
+}
+
+struct Prepare(Cipher);
+
+impl Kernel for Prepare {
+    type Output = Leaf;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Leaf {
+        let mut rows: Column = std::array::from_fn(|row| row as u128);
+        let origin = first_two_rounds(&self.0, V::splat(&0));
+        for rows in rows.chunks_mut(V::BLOCKS) {
+            first_two_rounds(&self.0, V::load(rows))
+                .xor(origin)
+                .store(rows);
+        }
+        Leaf {
+            rows,
+            cipher: self.0,
+        }
+    }
+}
+
+/// `N` registers of each leaf's stream, from row `first` of the tile whose counter is `tile`.
+#[inline(always)]
+pub(super) fn streams<V: Vector, const LEAVES: usize, const N: usize>(
+    leaves: &[Leaf; LEAVES],
+    tile: V,
+    first: usize,
+) -> [[V; N]; LEAVES] {
+    debug_assert!(first + N * V::BLOCKS <= TILE);
+    let mut states = [[tile; N]; LEAVES];
+    for (leaf, states) in leaves.iter().zip(&mut states) {
+        let common = first_two_rounds(&leaf.cipher, tile);
+        for (way, state) in states.iter_mut().enumerate() {
+            *state = common.xor(V::load(&leaf.rows[first + way * V::BLOCKS..]));
+        }
+    }
+    last_eight_rounds(std::array::from_fn(|leaf| &leaves[leaf].cipher), states)
+}
