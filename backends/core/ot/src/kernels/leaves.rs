@@ -1,6 +1,6 @@
 //! SoftSpoken's small-field VOLE: sums of the key streams of a tree's leaves.
 
-use super::stream::streams;
+use super::stream::{starts, streams};
 use super::{Column, Kernel, Leaf, TILE, Vector, run};
 
 /// Registers of each of two leaves that are in flight.
@@ -79,12 +79,15 @@ impl Kernel for SumLeaves<'_, '_> {
         for step in 0..TILE / (WAYS * V::BLOCKS) {
             let at = step * WAYS * V::BLOCKS;
             let tile = V::splat(self.tile);
+            // Each pair starts a step early, or the processor would wait for those two rounds.
+            let start_after = |index: usize| &pairs[(index + 1).min(pairs.len() - 1)];
+            let (first, mut next) = (starts(&pairs[0], tile), starts(start_after(0), tile));
             let (mut total, mut odd_leaves) = if matches!(self.correction, Correction::Make { .. })
             {
-                let [even, odd] = streams(&pairs[0], tile, at);
+                let [even, odd] = streams(&pairs[0], first, at);
                 (add(even, odd), odd)
             } else {
-                let [odd] = streams(std::array::from_ref(&pairs[0][1]), tile, at);
+                let [odd] = streams(std::array::from_ref(&pairs[0][1]), [first[1]], at);
                 (odd, odd)
             };
             for (index, pair) in pairs.iter().enumerate().skip(1) {
@@ -98,7 +101,8 @@ impl Kernel for SumLeaves<'_, '_> {
                     }
                     store(sum, column);
                 }
-                let [even, odd] = streams(pair, tile, at);
+                let now = std::mem::replace(&mut next, starts(start_after(index), tile));
+                let [even, odd] = streams(pair, now, at);
                 odd_leaves = add(odd_leaves, odd);
                 total = add(total, add(even, odd));
             }

@@ -7,7 +7,7 @@
 use zeroize::Zeroize;
 
 use super::cipher::{first_two_rounds, last_eight_rounds};
-use super::{Cipher, Column, Kernel, TILE, Vector, run};
+use super::{Cipher, Column, Kernel, Vector, run};
 
 /// The counter block of row 0 of a tile. A link makes fewer than 2^48 tiles.
 pub(crate) fn counter_block(link: u32, tile: u64) -> u128 {
@@ -60,19 +60,26 @@ impl Kernel for Prepare {
     }
 }
 
-/// `N` registers of each leaf's stream, from row `first` of the tile whose counter is `tile`.
+/// G for each leaf, at the tile with this counter block.
+#[inline(always)]
+pub(super) fn starts<V: Vector>([even, odd]: &[Leaf; 2], tile: V) -> [V; 2] {
+    [
+        first_two_rounds(&even.cipher, tile),
+        first_two_rounds(&odd.cipher, tile),
+    ]
+}
+
+/// `N` registers of each leaf's stream, from row `first` of the tile at which it `starts`.
 #[inline(always)]
 pub(super) fn streams<V: Vector, const LEAVES: usize, const N: usize>(
     leaves: &[Leaf; LEAVES],
-    tile: V,
+    starts: [V; LEAVES],
     first: usize,
 ) -> [[V; N]; LEAVES] {
-    debug_assert!(first + N * V::BLOCKS <= TILE);
-    let mut states = [[tile; N]; LEAVES];
-    for (leaf, states) in leaves.iter().zip(&mut states) {
-        let common = first_two_rounds(&leaf.cipher, tile);
+    let mut states = [[starts[0]; N]; LEAVES];
+    for ((leaf, start), states) in leaves.iter().zip(starts).zip(&mut states) {
         for (way, state) in states.iter_mut().enumerate() {
-            *state = common.xor(V::load(&leaf.rows[first + way * V::BLOCKS..]));
+            *state = start.xor(V::load(&leaf.rows[first + way * V::BLOCKS..]));
         }
     }
     last_eight_rounds(std::array::from_fn(|leaf| &leaves[leaf].cipher), states)
