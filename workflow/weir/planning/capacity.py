@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from weir import circuits
 from weir.planning.cell import Cell
 from weir.planning.plan import Run
 from weir.reading.values import evaluate
@@ -40,6 +41,10 @@ def _per_party(cell: Cell, formula: str | None, otherwise: int) -> int:
     if formula is None:
         return otherwise
     integers = {name: value for name, value in cell.values.items() if isinstance(value, int)}
+    for name, key in cell.declared.keys.items():
+        if key.circuit:
+            circuit = circuits.load(str(cell.values[name]))
+            integers |= {"gates": circuit.gates, "and_gates": circuit.and_gates}
     try:
         return int(evaluate(formula, integers))
     except ValueError as problem:

@@ -50,9 +50,13 @@ class Cell:
         return value if isinstance(value, int) else default
 
     def keys_for(self, party: int) -> dict[str, Value]:
-        """The job's keys, without other parties' private entries."""
+        """The job's keys, without the private entries of other parties that run."""
+
+        def is_own(owner: int) -> bool:
+            return party == (owner if owner < self.processes else 0)
+
         return {
-            name: {owner: entry for owner, entry in value.items() if owner == str(party)}
+            name: {owner: entry for owner, entry in value.items() if is_own(int(owner))}
             if isinstance(value, dict) and self.declared.keys[name].private
             else value
             for name, value in self.values.items()

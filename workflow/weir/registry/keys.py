@@ -34,6 +34,12 @@ class Numbers(Declaration):
         return self.moduli[selector]
 
 
+class CircuitFile(Declaration):
+    """Marks a `path` key as a Boolean circuit. `inputs` names the key with the parties' values."""
+
+    inputs: str
+
+
 class Key(Declaration):
     type: Literal["integer", "choice", "boolean", "text", "path", "folder", "mapping", "files"]
     default: Value
@@ -42,6 +48,7 @@ class Key(Declaration):
     choices: list[int | str] | None = None
     builtin: re.Pattern[str] | None = None
     numbers: Numbers | None = None
+    circuit: CircuitFile | None = None
     private: bool = False
     help: str = ""
 

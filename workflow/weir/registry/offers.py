@@ -1,11 +1,13 @@
 """What one backend makes of a protocol's keys: defaults filled in, cases applied."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from weir import circuits
 from weir.reading.document import Node, canonical
 from weir.registry.backends import Backend
 from weir.registry.keys import LIMITS, Value
@@ -40,7 +42,27 @@ def make_offer(backend: Backend, name: str, given: Mapping[str, Node]) -> Offer:
             unsupported = unsupported or case.unsupported
             values, refusals = _read(protocol, given)
     refusals = refusals or _check_numbers(protocol, values, given)
+    refusals = refusals or _check_circuits(protocol, values)
     return Offer(protocol, values, refusals, unsupported)
+
+
+def _check_circuits(protocol: Protocol, values: Mapping[str, Value]) -> list[Refusal]:
+    """Reads each circuit whole, and holds the parties and their inputs against it."""
+    for name, key in protocol.keys.items():
+        if key.circuit is None:
+            continue
+        try:
+            circuit = circuits.load(str(values[name]))
+        except circuits.CircuitError as problem:
+            return [Refusal(name, str(problem))]
+        parties, inputs = values["parties"], values.get(key.circuit.inputs)
+        if isinstance(parties, int) and (needed := len(circuit.input_widths)) > parties:
+            return [Refusal("parties", f"the circuit takes inputs from {needed} parties")]
+        try:
+            circuits.given_inputs(circuit, inputs if isinstance(inputs, dict) else None)
+        except circuits.CircuitError as problem:
+            return [Refusal(key.circuit.inputs, str(problem))]
+    return []
 
 
 def _check_numbers(
@@ -100,10 +122,15 @@ def _beyond_harness(name: str, values: Mapping[str, Value]) -> str | None:
 
 def _matches(case: Case, values: Mapping[str, Value]) -> bool:
     return all(
-        canonical(str(values[name]))
-        in [canonical(str(one)) for one in (wanted if isinstance(wanted, list) else [wanted])]
+        any(_is(values[name], one) for one in (wanted if isinstance(wanted, list) else [wanted]))
         for name, wanted in case.when.items()
     )
+
+
+def _is(value: Value, wanted: str | None) -> bool:
+    if isinstance(value, int) and (span := re.fullmatch(r"(\d+)\.\.(\d+)", str(wanted))):
+        return int(span[1]) <= value <= int(span[2])
+    return canonical(str(value)) == canonical(str(wanted))
 
 
 @lru_cache(maxsize=1024)

@@ -18,6 +18,7 @@ mod vole;
 pub use engine::{OtEngine, OtLink, OtSession, ROW, Row, Variant};
 pub use extension::Extension;
 pub use gilboa::{Corrections, Gilboa};
+pub use kernels::FixedKeyHash;
 pub use pads::Stretcher;
 pub use session::{Session, SoftSpoken};
 

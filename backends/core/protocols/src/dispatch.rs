@@ -11,6 +11,9 @@ pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Res
     let factoring =
         |cipher| weir_factoring::run(party, &keys.parse()?, cipher, engines.ciphers.get());
     match protocol {
+        "bmr" => weir_bmr::run_aes(party, &keys.parse()?),
+        "bmr-ddh" => weir_bmr::run_ddh(party, &keys.parse()?),
+        "bmr-rlwe" => weir_bmr::run_rlwe(party, &keys.parse()?, engines.ring.get()),
         "triple-dgk" => factoring(Cipher::Dgk),
         "triple-paillier" => factoring(Cipher::Paillier),
         "triple-rlwe" => triple_rlwe(party, &keys.parse()?, keys.parse()?, engines),

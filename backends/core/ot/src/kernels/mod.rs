@@ -3,6 +3,7 @@
 mod cipher;
 mod field;
 mod leaves;
+mod pad_sums;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,7 @@ use std::sync::LazyLock;
 pub(crate) use cipher::Cipher;
 pub(crate) use field::inner_products;
 pub(crate) use leaves::{ColumnBytes, Correction, sum_leaves};
+pub use pad_sums::FixedKeyHash;
 pub(crate) use stream::{Leaf, counter_block};
 pub(crate) use transpose::{BAND, Band};
 use vector::Vector;

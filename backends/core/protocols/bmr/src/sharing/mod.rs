@@ -1,0 +1,182 @@
+//! Arithmetic on additively shared values, with products by oblivious transfer or by BGW.
+
+mod bgw;
+mod fields;
+mod integers;
+#[cfg(test)]
+mod tests;
+mod vectors;
+mod words;
+
+pub use bgw::Bgw;
+pub use fields::{BigPrime, Bytes, Mersenne, Residues, random_integer, reduce_once};
+pub use integers::Bounds;
+use rug::Integer;
+use weir_ot::{OtEngine, OtLink, SoftSpoken, Variant};
+use weir_party::{Error, Party, Prg, Result};
+
+/// The statistical security of each masked value.
+pub const STATISTICAL_BITS: u32 = 40;
+
+/// What a party sends for one batch of gates, over all threads and peers. Each batch takes a fixed
+/// number of rounds, so a larger one hides more latency and takes more memory.
+const BATCH_BYTES: usize = 24 << 20;
+
+/// How many items make a batch, if each costs `bytes` for each peer.
+pub fn batch_size(party: &Party, bytes: usize) -> usize {
+    (BATCH_BYTES / (bytes * party.threads() * (party.parties() - 1))).max(1)
+}
+
+/// A finite field, a slice of elements at a time.
+pub trait Field: Sync {
+    type Element: Clone + Default + Send;
+
+    /// An element for each number below 2^55 in magnitude. Those from 0 to 255 differ.
+    fn number(&self, value: i64) -> Self::Element;
+    fn random(&self, prg: &mut Prg, count: usize) -> Vec<Self::Element>;
+    fn add(&self, sum: &mut [Self::Element], terms: &[Self::Element]);
+    fn subtract(&self, difference: &mut [Self::Element], terms: &[Self::Element]);
+    fn add_multiple(
+        &self,
+        sum: &mut [Self::Element],
+        factor: &Self::Element,
+        terms: &[Self::Element],
+    );
+    /// The inverse of a public element that is not zero.
+    fn invert(&self, value: &Self::Element) -> Self::Element;
+    fn encode(&self, elements: &[Self::Element]) -> Vec<u8>;
+    /// None unless `bytes` are exactly `count` elements.
+    fn decode(&self, bytes: &[u8], count: usize) -> Option<Vec<Self::Element>>;
+
+    fn product(&self, left: &Self::Element, right: &Self::Element) -> Self::Element {
+        let mut product = [Self::Element::default()];
+        self.add_multiple(&mut product, left, std::slice::from_ref(right));
+        let [product] = product;
+        product
+    }
+
+    fn receive(&self, party: &Party, peer: usize, count: usize) -> Result<Vec<Self::Element>> {
+        let elements = self.decode(&party.receive_any(peer)?, count);
+        elements.ok_or_else(|| Error::peer(peer, format!("did not send {count} field elements")))
+    }
+
+    /// Adds every peer's next message to `shares`.
+    fn collect(&self, party: &Party, shares: &mut [Self::Element]) -> Result<()> {
+        for peer in party.peers() {
+            self.add(shares, &self.receive(party, peer, shares.len())?);
+        }
+        Ok(())
+    }
+
+    /// Replaces every party's `shares` by the values.
+    fn open(&self, party: &Party, shares: &mut [Self::Element]) -> Result<()> {
+        party.send_to_all(&self.encode(shares))?;
+        self.collect(party, shares)
+    }
+}
+
+/// A party's shares of the factors of many products, each of a scalar and a vector.
+pub struct Products<'a, E> {
+    pub scalars: &'a [E],
+    /// The vectors, one after another.
+    pub vectors: &'a [E],
+    /// The length of a vector.
+    pub width: usize,
+    /// The number of each scalar's vector.
+    pub vector_of: &'a dyn Fn(usize) -> usize,
+}
+
+impl<'a, E: Clone + Default> Products<'a, E> {
+    /// The products of `left[i]` and `right[i]`.
+    pub fn pairwise(left: &'a [E], right: &'a [E]) -> Self {
+        Self {
+            scalars: left,
+            vectors: right,
+            width: 1,
+            vector_of: &|index| index,
+        }
+    }
+
+    fn vector(&self, scalar: usize) -> &'a [E] {
+        &self.vectors[(self.vector_of)(scalar) * self.width..][..self.width]
+    }
+
+    /// Adds the products of this party's own factors.
+    fn add_own(&self, field: &impl Field<Element = E>, sums: &mut [E]) {
+        for (index, sum) in sums.chunks_mut(self.width).enumerate() {
+            field.add_multiple(sum, &self.scalars[index], self.vector(index));
+        }
+    }
+
+    fn own(&self, field: &impl Field<Element = E>) -> Vec<E> {
+        let mut products = vec![E::default(); self.scalars.len() * self.width];
+        self.add_own(field, &mut products);
+        products
+    }
+}
+
+/// What products rest on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Transport {
+    Ot,
+    Bgw,
+}
+
+/// Random OTs with each peer, in rising order.
+type Links = Vec<(usize, Box<dyn OtLink>)>;
+
+/// One thread's means to multiply. Its results are fresh additive shares, scalar by scalar.
+pub enum Multiplier {
+    Ot(Links),
+    Bgw(Bgw),
+}
+
+impl Multiplier {
+    /// Runs the setup, and gives one multiplier for each thread.
+    pub fn connect(party: &Party, transport: Transport) -> Result<Vec<Self>> {
+        if transport == Transport::Bgw {
+            return Ok(Bgw::connect(party)?.into_iter().map(Self::Bgw).collect());
+        }
+        let session = SoftSpoken.connect(party, Variant::SOFTSPOKEN)?;
+        let links = |thread| {
+            let link = |peer| Ok((peer, session.link(party, peer, thread as u32)?));
+            party.peers().map(link).collect::<Result<_>>().map(Self::Ot)
+        };
+        (0..party.threads()).map(links).collect()
+    }
+
+    /// Products of pairs modulo 2^61 − 1.
+    pub fn words(&mut self, party: &Party, left: &[u64], right: &[u64]) -> Result<Vec<u64>> {
+        match self {
+            Self::Ot(links) => words::multiply(party, links, left, right),
+            Self::Bgw(bgw) => bgw.multiply(party, &Mersenne, &Products::pairwise(left, right)),
+        }
+    }
+
+    /// Products of scalars and long vectors modulo a small prime.
+    pub fn vectors(
+        &mut self,
+        party: &Party,
+        field: &Residues,
+        products: &Products<u64>,
+    ) -> Result<Vec<u64>> {
+        match self {
+            Self::Ot(links) => vectors::multiply(party, links, field, products),
+            Self::Bgw(bgw) => bgw.multiply(party, field, products),
+        }
+    }
+
+    /// Products modulo a large prime, with vectors of length 1.
+    pub fn integers(
+        &mut self,
+        party: &Party,
+        field: &BigPrime,
+        products: &Products<Integer>,
+        bounds: Bounds,
+    ) -> Result<Vec<Integer>> {
+        match self {
+            Self::Ot(links) => integers::multiply(party, links, products, bounds),
+            Self::Bgw(bgw) => bgw.multiply(party, field, products),
+        }
+    }
+}
