@@ -22,6 +22,11 @@ def test_a_dealers_keys_have_the_papers_sizes(run_cell):
     assert record["statistical_bits"] < 40
 
 
+def test_parties_on_different_ring_engines_interoperate(run_cell):
+    run = run_cell(protocol="multipars", backend="rust+seal", bits=20, mac_bits=46, count=1)
+    assert run.record["mac_modulus"] == str(2**66)
+
+
 def test_interpolation_sends_less_than_slots(run_cell):
     def bytes_each(packing):
         record = run_cell(protocol="triple-rlwe", packing=packing, bits=12, count=20_000).record
