@@ -1,10 +1,7 @@
 """Starting the parties of one run on a testbed, and ending them."""
 
-import json
-import os
-import subprocess
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +14,7 @@ from weir.planning.scenario import Scenario
 from weir.registry.keys import Value
 from weir.registry.manifest import CONTRACT
 from weir.runner.party import Party
+from weir.runner.process import Listener, start_party
 from weir.runner.tls import make_identity
 from weir.runner.watch import watch
 from weir.testbeds import Testbed
@@ -37,29 +35,32 @@ def launch(run: Run, scenario: Scenario, bed: Testbed, janitor: Janitor, folder:
     """Runs the parties in the private `folder`. None of them outlives the call."""
     parties: list[Party] = []
     try:
-        keys = [_staged_keys(run.cell, party, folder) for party in range(run.cell.processes)]
+        keys = [staged_keys(run.cell, party, folder) for party in range(run.cell.processes)]
     except (ValueError, OSError) as problem:
         return Attempt(parties, f"the inputs could not be staged: {problem}", None)
     sent_before = bed.wire_bytes()
-    with ExitStack() as processes:
+    with ExitStack() as processes, Listener() as listener:
         for index, job in enumerate(_jobs(run, scenario, bed, folder)):
             command = run.builds[index % len(run.builds)].party_command()
             try:
                 process = processes.enter_context(
-                    _start(
+                    start_party(
                         janitor, [*bed.prefix(index), *command], job | {"keys": keys[index]}, folder
                     )
                 )
             except OSError as problem:
                 return Attempt(parties, f"party {index} could not start: {problem}", None)
             parties.append(Party(index, process))
-        failure = watch(parties, scenario.timeout, scenario.deadline, bed.wire_bytes)
+            listener.follow(process, parties[-1])
+        failure = watch(
+            parties, listener.listen, scenario.timeout, scenario.deadline, bed.wire_bytes
+        )
     sent_after = bed.wire_bytes()
     sent = None if sent_before is None or sent_after is None else sent_after - sent_before
     return Attempt(parties, failure, sent)
 
 
-def _staged_keys(cell: Cell, party: int, folder: Path) -> dict[str, Value]:
+def staged_keys(cell: Cell, party: int, folder: Path) -> dict[str, Value]:
     """The party's keys, with a clean private copy in place of each of its files of numbers."""
     keys = cell.keys_for(party)
     for name, key in cell.declared.keys.items():
@@ -97,17 +98,3 @@ def _jobs(run: Run, scenario: Scenario, bed: Testbed, folder: Path) -> Iterator[
             "timeout_seconds": scenario.timeout,
             "trace": None,
         }
-
-
-@contextmanager
-def _start(
-    janitor: Janitor, command: list[str], job: dict[str, Any], folder: Path
-) -> Iterator["subprocess.Popen[bytes]"]:
-    # A file in memory: the job holds inputs, and a party that never reads must not block us.
-    with os.fdopen(os.memfd_create("job"), "w+b") as stdin:
-        stdin.write(json.dumps(job, default=str).encode() + b"\n")
-        stdin.seek(0)
-        pipe = subprocess.PIPE
-        options = {"stdin": stdin, "stdout": pipe, "stderr": pipe, "cwd": folder, "umask": 0o077}
-        with janitor.spawn(command, **options) as process:
-            yield process

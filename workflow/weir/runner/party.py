@@ -1,12 +1,8 @@
 """One party's process, as the harness sees it."""
 
-import os
 import signal
-import subprocess
 import time
-from contextlib import suppress
-
-import psutil
+from typing import Protocol
 
 from weir.runner.events import Error, Result, Started, Unsupported, parse_event
 
@@ -14,8 +10,13 @@ MAX_EVENT_BYTES = 64 << 20
 KEPT_LOG_BYTES = 64 << 10
 
 
+class Vitals(Protocol):
+    def cpu_seconds(self) -> float: ...
+    def is_stopped(self) -> bool: ...
+
+
 class Party:
-    def __init__(self, index: int, process: "subprocess.Popen[bytes]") -> None:
+    def __init__(self, index: int, process: Vitals) -> None:
         self.index = index
         self.process = process
         self.phases: list[str] = []
@@ -54,11 +55,8 @@ class Party:
     def take_log(self, chunk: bytes) -> None:
         self.log = (self.log + chunk)[-KEPT_LOG_BYTES:]
 
-    def take_exit(self) -> None:
-        """Leaves the process unreaped, so that its group's number stays ours to signal."""
-        ending = os.waitid(os.P_PID, self.process.pid, os.WEXITED | os.WNOWAIT)
-        assert ending is not None
-        self.status = ending.si_status if ending.si_code == os.CLD_EXITED else -ending.si_status
+    def take_exit(self, status: int) -> None:
+        self.status = status
         self.take_events(b"\n")
         if self.failed_at is not None:
             return
@@ -69,22 +67,19 @@ class Party:
         elif self.last is None:
             self._fail("ended without a 'result' event")
 
+    def take_loss(self, cause: str) -> None:
+        """Its host is gone, which counts as a kill: whatever the others report follows from it."""
+        self.status, self.last = -signal.SIGKILL, None
+        self._fail(f"was lost{self.when()}: {cause}")
+
     def when(self) -> str:
         return f" in the {self.phases[-1]} phase" if self.phases else ""
 
     def cpu_seconds(self) -> float:
-        with suppress(psutil.Error):
-            return float(sum(sum(member.cpu_times()[:4]) for member in self._family()))
-        return 0.0
+        return self.process.cpu_seconds()
 
     def is_stopped(self) -> bool:
-        with suppress(psutil.Error):
-            return any(member.status() == psutil.STATUS_STOPPED for member in self._family())
-        return False
-
-    def _family(self) -> list[psutil.Process]:
-        root = psutil.Process(self.process.pid)
-        return [root, *root.children(recursive=True)]
+        return self.process.is_stopped()
 
     def _take_event(self, line: bytes) -> None:
         try:

@@ -10,7 +10,7 @@ from mininet.node import Switch
 from weir.testbeds.machine import sysctl_file
 from weir.testbeds.namespaces import Namespace
 from weir.testbeds.network import Network
-from weir.testbeds.sizing import Sizing
+from weir.testbeds.sizing import Sizing, tcp_sysctls
 
 INTERFACE = "eth0"
 _SUBNET = "10.0.0.0/16"
@@ -85,17 +85,10 @@ def token_bucket(bandwidth: int, sizing: Sizing) -> str:
 
 def tune_tcp(hosts: list[Host], congestion_control: str, buffer: int) -> dict[str, object]:
     """Sets up TCP on every host, and returns the settings for the record."""
-    sysctls = {
-        "net.ipv4.tcp_rmem": f"4096 {buffer} {buffer}",
-        "net.ipv4.tcp_wmem": f"4096 {buffer} {buffer}",
-        "net.ipv4.tcp_slow_start_after_idle": "0",
-        # No run may profit from what an earlier one learnt about the path.
-        "net.ipv4.tcp_no_metrics_save": "1",
-    }
     # A route may name any algorithm, whereas a namespace's sysctl takes only a few.
     route = f"route replace {_SUBNET} dev {INTERFACE} congctl {congestion_control} initcwnd 10"
     for host in hosts:
-        host.namespace.set_sysctls(sysctls)
+        host.namespace.set_sysctls(tcp_sysctls(buffer))
         host.namespace.batch("ip", [route])
     return {
         "congestion_control": congestion_control,

@@ -3,7 +3,7 @@
 import itertools
 import math
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
@@ -13,6 +13,7 @@ from weir.testbeds.base import LinkCheck, UnsupportedNetwork
 from weir.testbeds.hosts import Host
 from weir.testbeds.network import Network
 from weir.testbeds.sizing import Sizing
+from weir.testbeds.streams import warm_up_seconds
 
 ATTEMPTS = 4
 _RTT_SHARE, _RTT_FLOOR_MS = 0.05, 0.3
@@ -27,12 +28,14 @@ class Measurement:
     quantity: str
     where: str
     unit: str
-    asked: float
+    asked: float | None  # None on real links that are taken as they are
     measured: float | None
-    tolerance: float
+    tolerance: float | None
 
     @property
     def ok(self) -> bool:
+        if self.asked is None or self.tolerance is None:
+            return self.measured is not None
         return self.measured is not None and abs(self.measured - self.asked) <= self.tolerance
 
     def record(self, attempts: int) -> dict[str, Any]:
@@ -44,10 +47,19 @@ class Measurement:
 
     def __str__(self) -> str:
         found = "nothing" if self.measured is None else f"{self.measured:.4g} {self.unit}"
-        return f"{self.quantity} {self.where}: asked {self.asked:g} {self.unit}, measured {found}"
+        asked = "" if self.asked is None else f"asked {self.asked:g} {self.unit}, "
+        return f"{self.quantity} {self.where}: {asked}measured {found}"
 
 
-def _between(ends: Ends) -> str:
+# Takes the attempt's number, and measures for longer the higher that is.
+Step = Callable[[int], list[Measurement]]
+
+
+def rtt_tolerance_ms(rtt_ms: float) -> float:
+    return max(_RTT_SHARE * rtt_ms, _RTT_FLOOR_MS)
+
+
+def between(ends: Ends) -> str:
     return f"between parties {ends[0]} and {ends[1]}"
 
 
@@ -109,13 +121,13 @@ class _Checker:
         rtt, jitter = round(pair.rtt * 1e3, 6), round(pair.jitter * 1e3, 6)
         error = _ERRORS * jitter / math.sqrt(count)
         average = statistics.mean if jitter else statistics.median
-        tolerance = max(_RTT_SHARE * rtt, _RTT_FLOOR_MS, error)
+        tolerance = max(rtt_tolerance_ms(rtt), error)
         measured = average(times) if answered else None
-        found = [Measurement("round trip", _between(ends), "ms", rtt, measured, tolerance)]
+        found = [Measurement("round trip", between(ends), "ms", rtt, measured, tolerance)]
         if jitter:
             measured = statistics.stdev(times) if answered else None
             tolerance = max(_RTT_FLOOR_MS, error / math.sqrt(2))
-            found.append(Measurement("jitter", _between(ends), "ms", jitter, measured, tolerance))
+            found.append(Measurement("jitter", between(ends), "ms", jitter, measured, tolerance))
         return found
 
     def loss(self, ends: Ends, attempt: int) -> list[Measurement]:
@@ -127,7 +139,7 @@ class _Checker:
         flow = probes.Flow(source, target, packet_bytes, per_second * packet_bytes * 8)
         lost = 100 * probes.lost_share(flow, count, pair.rtt + 0.05 * attempt)
         tolerance = 100 * (_ERRORS * math.sqrt(pair.loss / count) + 1 / count)
-        return [Measurement("loss", _between(ends), "%", 100 * pair.loss, lost, tolerance)]
+        return [Measurement("loss", between(ends), "%", 100 * pair.loss, lost, tolerance)]
 
     def link(self, ends: Ends, attempt: int) -> list[Measurement]:
         """Both directions at once, unless they would compete for the bottleneck."""
@@ -136,11 +148,11 @@ class _Checker:
         flows = [ends] if compete else [ends, (ends[1], ends[0])]
         rates = map(statistics.median, zip(*self._fill(flows, asked, attempt), strict=True))
         worst = max(rates, key=lambda rate: abs(rate - asked))
-        return [_bandwidth(_between(ends), asked, worst)]
+        return [bandwidth(between(ends), asked, worst)]
 
     def shared(self, where: str, asked: int, flows: list[Ends], attempt: int) -> list[Measurement]:
         totals = map(sum, self._fill(flows, asked, attempt))
-        return [_bandwidth(where, asked, statistics.median(totals))]
+        return [bandwidth(where, asked, statistics.median(totals))]
 
     def _fill(self, flows: list[Ends], capacity: int, attempt: int) -> list[list[float]]:
         """Each flow's rate in each window, with what loss took added back."""
@@ -154,8 +166,7 @@ class _Checker:
             probes.Flow(self.hosts[a], self.hosts[b], size, 1.2 * pair.bandwidth if lossy else None)
             for (a, b), pair in zip(flows, pairs, strict=True)
         ]
-        slow_start = 0 if lossy else math.log2(1 + capacity * rtt / 8 / (10 * size))
-        warm_up = (0.03 + rtt * (slow_start + 1.5)) * attempt
+        warm_up = warm_up_seconds(0 if lossy else capacity, rtt, size) * attempt
         frame = size * self.sizing.packets_per_frame
         jitter = max(pair.jitter for pair in pairs)
         window = max(0.04, 25 * len(flows) * frame * 8 / capacity, 20 * jitter) * attempt
@@ -167,7 +178,7 @@ class _Checker:
             for rates in windows
         ]
 
-    def steps(self) -> Iterator[Callable[[int], list[Measurement]]]:
+    def steps(self) -> Iterator[Step]:
         for ends in representative_pairs(self.network, len(self.hosts)):
             yield partial(self.delay, ends)
             if self.network.pair(*ends).loss:
@@ -177,19 +188,23 @@ class _Checker:
             yield partial(self.shared, *link)
 
 
-def _bandwidth(where: str, asked: int, measured: float) -> Measurement:
-    megabits = asked / 1e6
-    tolerance = _BANDWIDTH_SHARE * megabits
+def bandwidth(where: str, asked: int | None, measured: float) -> Measurement:
+    megabits = asked and asked / 1e6
+    tolerance = megabits and _BANDWIDTH_SHARE * megabits
     return Measurement("bandwidth", where, "Mbit/s", megabits, measured / 1e6, tolerance)
 
 
 def check_links(
     network: Network, hosts: list[Host], sizing: Sizing, settings: dict[str, Any]
 ) -> LinkCheck:
+    return take_steps(_Checker(network, hosts, sizing).steps(), settings, "this machine")
+
+
+def take_steps(steps: Iterable[Step], settings: dict[str, Any], who: str) -> LinkCheck:
     """Tries a step that misses again, for longer. If it always does, the network is unsupported."""
     records: list[dict[str, Any]] = []
     misses: list[str] = []
-    for step in _Checker(network, hosts, sizing).steps():
+    for step in steps:
         for attempt in range(1, ATTEMPTS + 1):
             found = step(attempt)
             if all(measurement.ok for measurement in found):
@@ -199,6 +214,6 @@ def check_links(
     first = {record["quantity"]: record["measured"] for record in reversed(records)}
     check = LinkCheck(first["round trip"], first["bandwidth"], records, settings)
     if misses:
-        reason = f"this machine cannot deliver the network: {'; '.join(misses)}"
+        reason = f"{who} cannot deliver the network: {'; '.join(misses)}"
         raise UnsupportedNetwork(reason, check)
     return check

@@ -1,24 +1,21 @@
 """Traffic that measures links between hosts. All of it is bounded and stops by itself."""
 
 import itertools
-import os
 import select
 import socket
 import struct
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 
+from weir.testbeds import streams
 from weir.testbeds.hosts import INTERFACE, Host
 
 ECHO_FRAME_BYTES = 42
 _SO_TIMESTAMPNS = 35
 _IP_AND_UDP_HEADERS = 28
 _IP_AND_TCP_HEADERS = 40
-_CHUNK = 1 << 20
-_WINDOWS = 7
 _echo_numbers = itertools.count()
 
 
@@ -76,12 +73,12 @@ def _datagram_pair(stack: ExitStack, flow: Flow) -> socket.socket:
     sink = stack.enter_context(_socket(flow.target, socket.SOCK_DGRAM))
     sink.bind((flow.target.address, 0))
     sender = stack.enter_context(_socket(flow.source, socket.SOCK_DGRAM))
-    sender.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * _CHUNK)
+    sender.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 * streams.CHUNK)
     sender.connect(sink.getsockname())
     return sender
 
 
-def _paced(sender: socket.socket, flow: Flow) -> Callable[[], bool]:
+def _paced(sender: socket.socket, flow: Flow) -> streams.Step:
     """A step that sends the flow's next datagram when it is due."""
     assert flow.udp_bandwidth
     payload = bytes(flow.packet_bytes - _IP_AND_UDP_HEADERS)
@@ -95,7 +92,7 @@ def _paced(sender: socket.socket, flow: Flow) -> Callable[[], bool]:
     return step
 
 
-def _stream(stack: ExitStack, flow: Flow, patience: float) -> list[Callable[[], bool]]:
+def _stream(stack: ExitStack, flow: Flow, patience: float) -> list[streams.Step]:
     """The steps of both ends of a TCP stream."""
     listener = stack.enter_context(_socket(flow.target, socket.SOCK_STREAM))
     listener.bind((flow.target.address, 0))
@@ -107,69 +104,27 @@ def _stream(stack: ExitStack, flow: Flow, patience: float) -> list[Callable[[], 
     sender.setblocking(False)
     sender.connect_ex(listener.getsockname())
     receiver = stack.enter_context(listener.accept()[0])
-    for end in (sender, receiver):
-        end.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-        end.settimeout(0.05)
-    # Neither end copies the data, so that the network is measured and not this program.
-    zeros = os.memfd_create("zeros")
-    stack.callback(os.close, zeros)
-    os.ftruncate(zeros, _CHUNK)
-    sender.setblocking(True)
-    sender.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, struct.pack("ll", 0, 50_000))
-    receiver.setsockopt(socket.SOL_SOCKET, socket.SO_RCVLOWAT, _CHUNK // 16)
-    room = bytearray(4 * _CHUNK)
-    return [
-        lambda: os.sendfile(sender.fileno(), zeros, 0, _CHUNK) > 0,
-        lambda: receiver.recv_into(room, 0, socket.MSG_TRUNC) > 0,
-    ]
-
-
-@contextmanager
-def _running(flows: Sequence[Flow], patience: float) -> Iterator[None]:
-    stop = threading.Event()
-
-    def repeat(step: Callable[[], bool]) -> None:
-        with suppress(ConnectionError):
-            while not stop.is_set():
-                with suppress(TimeoutError, BlockingIOError):
-                    if not step():
-                        return
-
-    with ExitStack() as stack:
-        steps = []
-        for flow in flows:
-            if flow.udp_bandwidth:
-                steps.append(_paced(_datagram_pair(stack, flow), flow))
-            else:
-                steps += _stream(stack, flow, patience)
-        for step in steps:
-            thread = threading.Thread(target=repeat, args=[step])
-            thread.start()
-            stack.callback(thread.join)
-        stack.callback(stop.set)
-        yield
-
-
-def _received(flows: Sequence[Flow]) -> tuple[float, list[int]]:
-    counts = [flow.target.namespace.counters(INTERFACE)["rx_bytes"] for flow in flows]
-    return time.monotonic(), counts
+    return [streams.sending(stack, sender), streams.receiving(receiver)]
 
 
 def bandwidths(flows: Sequence[Flow], warm_up: float, window: float) -> list[list[float]]:
     """For each of several windows of time, the bit/s that reach each flow's target."""
-    try:
-        with _running(flows, patience=warm_up + 5):
-            time.sleep(warm_up)
-            samples = [_received(flows)]
-            for _ in range(_WINDOWS):
-                time.sleep(window)
-                samples.append(_received(flows))
-    except TimeoutError:
-        return [[0.0] * len(flows)]
-    return [
-        [(late - early) * 8 / (end - start) for early, late in zip(before, after, strict=True)]
-        for (start, before), (end, after) in itertools.pairwise(samples)
-    ]
+
+    def received() -> list[int]:
+        return [flow.target.namespace.counters(INTERFACE)["rx_bytes"] for flow in flows]
+
+    with ExitStack() as stack:
+        steps = []
+        try:
+            for flow in flows:
+                if flow.udp_bandwidth:
+                    steps.append(_paced(_datagram_pair(stack, flow), flow))
+                else:
+                    steps += _stream(stack, flow, patience=warm_up + 5)
+        except TimeoutError:
+            return [[0.0] * len(flows)]
+        with streams.repeating(steps):
+            return streams.rates(received, warm_up, window)
 
 
 def lost_share(flow: Flow, count: int, wait: float) -> float:

@@ -19,6 +19,16 @@ def _window(bandwidth: int, rtt: float) -> int:
     return min(max(size, _SMALLEST_BUFFER), _LARGEST_BUFFER)
 
 
+def tcp_sysctls(buffer: int) -> dict[str, str]:
+    return {
+        "net.ipv4.tcp_rmem": f"4096 {buffer} {buffer}",
+        "net.ipv4.tcp_wmem": f"4096 {buffer} {buffer}",
+        "net.ipv4.tcp_slow_start_after_idle": "0",
+        # No run may profit from what an earlier one learnt about the path.
+        "net.ipv4.tcp_no_metrics_save": "1",
+    }
+
+
 class Sizing:
     """The sizes, in bytes, for one network and number of parties."""
 
