@@ -8,7 +8,7 @@
 
 use weir_party::{Broadcast, Error, Party, Prg, Result, commit_and_open, toss_coin};
 
-use crate::{Domain, Share};
+use crate::{Combinations, Domain, Share};
 
 /// Opens `shares` to all in one round. The values are unchecked until a [`MacCheck`] has passed.
 pub fn open<D: Domain>(
@@ -62,32 +62,50 @@ pub fn single_check<D: Domain>(
     value: D::Element,
     mac: D::Element,
 ) -> Result<()> {
-    let difference = domain.sub(mac, domain.mul(key, value));
-    let mut sum = [D::Element::default()];
-    let opened = commit_and_open(party, &domain.encode([difference]))?;
+    check_each(party, domain, key, &[Share { value, mac }])
+}
+
+/// Aborts unless each of a few `openings` is right, and the same at all parties. It needs no coin.
+pub fn check_opened<D: Domain>(
+    party: &Party,
+    domain: &D,
+    key: D::Element,
+    openings: &[Share<D::Element>],
+) -> Result<()> {
+    let mut agreement = Broadcast::default();
+    agreement.note(party, &domain.encode(openings.iter().map(|x| x.value)));
+    agreement.check(party)?;
+    check_each(party, domain, key, openings)
+}
+
+/// SingleCheck on each of `openings`, all in the same two rounds.
+fn check_each<D: Domain>(
+    party: &Party,
+    domain: &D,
+    key: D::Element,
+    openings: &[Share<D::Element>],
+) -> Result<()> {
+    let differences = (openings.iter()).map(|x| domain.sub(x.mac, domain.mul(key, x.value)));
+    let mut sums = vec![D::Element::default(); openings.len()];
+    let opened = commit_and_open(party, &domain.encode(differences))?;
     for (sender, message) in opened.iter().enumerate() {
-        domain.add_message(sender, message, &mut sum)?;
+        domain.add_message(sender, message, &mut sums)?;
     }
-    match domain.is_zero(sum[0]) {
+    match sums.into_iter().all(|sum| domain.is_zero(sum)) {
         true => Ok(()),
         false => Err(Error::Abort("the MAC check failed".into())),
     }
 }
 
-/// A batched check: a running random combination of opened values, in constant memory.
-#[derive(Clone, Copy, Default)]
+/// A batched check: random combinations of opened values, in constant memory.
+#[derive(Clone, Default)]
 #[must_use = "openings are unchecked until `finish`"]
 pub struct MacCheck<Element> {
-    /// The combination of the opened values, beside that of this party's MAC shares.
-    combined: Share<Element>,
+    /// Those of the opened values, beside those of this party's MAC shares.
+    combinations: Combinations<Element>,
 }
 
 impl<Element: Copy + Default> MacCheck<Element> {
-    /// The check of one opening, which needs no coin.
-    pub fn of(opening: Share<Element>) -> Self {
-        Self { combined: opening }
-    }
-
     /// Adds openings, each as the opened value beside this party's share of its MAC.
     /// `coin` must have been tossed after this party received them.
     pub fn absorb<D: Domain<Element = Element>>(
@@ -96,11 +114,13 @@ impl<Element: Copy + Default> MacCheck<Element> {
         coin: &mut Prg,
         openings: &[Share<Element>],
     ) {
+        let mut combined = Share::default();
         for openings in openings.chunks(1024) {
             for (&opening, weight) in openings.iter().zip(domain.challenges(coin, openings.len())) {
-                self.combined = domain.add_shares(self.combined, domain.scale(opening, weight));
+                combined = domain.add_shares(combined, domain.scale(opening, weight));
             }
         }
+        self.combinations.add(domain, coin, combined);
     }
 
     /// Tosses the coin, and absorbs `openings`. Two rounds.
@@ -115,8 +135,8 @@ impl<Element: Copy + Default> MacCheck<Element> {
     }
 
     /// Adds another thread's openings.
-    pub fn merge<D: Domain<Element = Element>>(&mut self, domain: &D, other: Self) {
-        self.combined = domain.add_shares(self.combined, other.combined);
+    pub fn merge(&mut self, other: Self) {
+        self.combinations.merge(other.combinations);
     }
 
     /// Aborts unless every absorbed opening was right, and the same at all parties.
@@ -126,10 +146,6 @@ impl<Element: Copy + Default> MacCheck<Element> {
         domain: &D,
         key: Element,
     ) -> Result<()> {
-        let Share { value, mac } = self.combined;
-        let mut agreement = Broadcast::default();
-        agreement.note(party, &domain.encode([value]));
-        agreement.check(party)?;
-        single_check(party, domain, key, value, mac)
+        check_opened(party, domain, key, self.combinations.sums())
     }
 }

@@ -86,7 +86,7 @@ fn open_and_check(party: &Party) -> Result<Vec<Wide<2>>> {
         .for_each(|(share, value)| share.value = *value);
     let (mut check, mut other) = (MacCheck::default(), MacCheck::default());
     other.toss_and_absorb(party, domain, &shares)?;
-    check.merge(domain, other);
+    check.merge(other);
     check.finish(party, domain, keys[party.id()])?;
     Ok(values
         .into_iter()
@@ -122,6 +122,30 @@ fn false_openings_abort_every_party() {
             }
         });
         assert!(network.try_run(open_and_check).iter().all(Result::is_err));
+    }
+}
+
+/// The cheater knows each coin once it is tossed, and so the error that a running sum would have.
+/// It adds that error to the next opening, until such a sum is right again.
+#[test]
+fn an_error_cannot_be_steered_out_by_later_openings() {
+    let domain = &PowerOfTwo::<1>::new(64);
+    for honest_batches in [0, 200] {
+        let run = Network::new(2).try_run(|party| {
+            let (mut check, mut running) = (MacCheck::default(), Wide::ZERO);
+            for batch in 0..honest_batches + 300 {
+                let first_lie = Wide::from(u64::from(batch == honest_batches)) << 23;
+                let (value, mac) = (running + first_lie, Wide::ZERO);
+                let coin = || Prg::derive(&[4; 32], "batch", batch);
+                check.absorb(domain, &mut coin(), &[Share { value, mac }]);
+                running += value * domain.challenges(&mut coin(), 1)[0];
+            }
+            assert_eq!(running, Wide::ZERO);
+            check.finish(party, domain, (3 + party.id() as u64).into())
+        });
+        for result in run {
+            assert_eq!(result.unwrap_err().to_string(), "the MAC check failed");
+        }
     }
 }
 

@@ -16,7 +16,7 @@ mod zeros;
 
 use weir_ot::{OtEngine, Session};
 use weir_party::{Outcome, Party, Phase, Prg, Result};
-use weir_shares::{Domain, MacCheck, PowerOfTwo, Share, Wide, power_of_two_decimal, write_key};
+use weir_shares::{Combinations, MacCheck, PowerOfTwo, Wide, power_of_two_decimal, write_key};
 
 use crate::authenticate::{Authenticator, check_consistency};
 pub use crate::parameters::Keys;
@@ -77,12 +77,12 @@ fn preprocess<const N: usize, const M: usize>(
         &PowerOfTwo::<M>::new(parameters.check_bits),
         Wide::from(key),
     );
-    let (mut inputs, mut openings) = (Share::default(), MacCheck::default());
+    let (mut inputs, mut openings) = (Combinations::default(), MacCheck::default());
     for (thread_inputs, thread_openings) in unchecked {
-        inputs = ring.add_shares(inputs, thread_inputs);
-        openings.merge(ring, thread_openings);
+        inputs.merge(thread_inputs);
+        openings.merge(thread_openings);
     }
-    check_consistency(party, ring, key, inputs, &mut zeros)?;
+    check_consistency(party, ring, key, &inputs, &mut zeros)?;
     openings.finish(party, ring, key)?;
     write_key(
         party,

@@ -7,7 +7,7 @@ use weir_ot::{OtLink, ROW};
 use weir_party::pipeline::{lag, split, steps};
 use weir_party::{Broadcast, Error, Party, Prg, Result};
 use weir_shares::{
-    Domain, MacCheck, MaskColumns, PowerOfTwo, Share, TripleColumns, Wide, receive_opening,
+    Combinations, Domain, MacCheck, MaskColumns, PowerOfTwo, TripleColumns, Wide, receive_opening,
     send_opening,
 };
 
@@ -92,7 +92,10 @@ impl<'a, const N: usize, const M: usize> Worker<'a, N, M> {
     }
 
     /// Makes this thread's part. Returns what is left to check: the inputs, and the openings.
-    pub(crate) fn run(mut self, thread: usize) -> Result<(Share<Wide<M>>, MacCheck<Wide<M>>)> {
+    pub(crate) fn run(
+        mut self,
+        thread: usize,
+    ) -> Result<(Combinations<Wide<M>>, MacCheck<Wide<M>>)> {
         let groups = split(
             self.parameters.triples / ROW as u64,
             self.party.threads(),
@@ -123,7 +126,7 @@ impl<'a, const N: usize, const M: usize> Worker<'a, N, M> {
             }
         }
         self.coins_seen.check(self.party)?;
-        Ok((self.authenticator.combination, self.openings))
+        Ok((self.authenticator.combinations, self.openings))
     }
 
     /// Π_Triple: multiply, combine, authenticate, sacrifice, output.

@@ -2,7 +2,9 @@
 
 use weir_ot::Session;
 use weir_party::{Error, Party, Prg, Result, Seed};
-use weir_shares::{MacCheck, PowerOfTwo, Share, Wide, open};
+use weir_shares::{
+    Combinations, PowerOfTwo, Share, Wide, check_opened, receive_opening, send_opening,
+};
 
 use crate::parameters::Parameters;
 use crate::vole::{Unchecked, Vole, masked_combination};
@@ -11,9 +13,10 @@ use crate::zeros::Zeros;
 /// One thread's vector OLEs.
 pub(crate) struct Authenticator<const M: usize> {
     key: u64,
+    ring: PowerOfTwo<M>,
     voles: Vec<Vole<M>>,
-    /// A random combination of all inputs so far, for [`check_consistency`].
-    pub combination: Share<Wide<M>>,
+    /// Masked random combinations of all inputs so far, for [`check_consistency`].
+    pub combinations: Combinations<Wide<M>>,
 }
 
 /// One batch of inputs.
@@ -54,8 +57,9 @@ impl<const M: usize> Authenticator<M> {
         let voles = party.peers().map(vole).collect::<Result<_>>()?;
         Ok(Self {
             key,
+            ring: PowerOfTwo::new(parameters.check_bits),
             voles,
-            combination: Share::default(),
+            combinations: Combinations::default(),
         })
     }
 
@@ -108,7 +112,7 @@ impl<const M: usize> Authenticator<M> {
         voles.try_for_each(|(vole, sent)| vole.prove(party, &inputs.values, &sent, &weights))
     }
 
-    /// Step 4: checks the peers' proofs, and adds the batch to the combination.
+    /// Step 4: checks the peers' proofs, and adds the batch to the combinations.
     pub(crate) fn verify(
         &mut self,
         party: &Party,
@@ -120,14 +124,16 @@ impl<const M: usize> Authenticator<M> {
             vole.verify(party, &received, &weights)?;
         }
         // The last entry has masked those proofs, so the one before it is the mask here.
-        let length = inputs.values.len() - 1;
+        let (length, mut combination) = (inputs.values.len() - 1, Share::default());
         for (owner, macs) in inputs.macs.iter().enumerate() {
             let weights = Prg::derive(coin, "inputs", owner as u64).vector(length);
-            self.combination.mac += masked_combination(&macs[..length], &weights);
+            combination.mac += masked_combination(&macs[..length], &weights);
             if owner == party.id() {
-                self.combination.value += masked_combination(&inputs.values[..length], &weights);
+                combination.value = masked_combination(&inputs.values[..length], &weights);
             }
         }
+        let coin = &mut Prg::derive(coin, "sums", 0);
+        self.combinations.add(&self.ring, coin, combination);
         Ok(())
     }
 }
@@ -137,18 +143,20 @@ pub(crate) fn check_consistency<const M: usize>(
     party: &Party,
     ring: &PowerOfTwo<M>,
     key: Wide<M>,
-    mut combination: Share<Wide<M>>,
+    combinations: &Combinations<Wide<M>>,
     zeros: &mut Zeros,
 ) -> Result<()> {
     // Whoever saw each honest party's own part could make up for having used several keys.
-    combination.value += zeros.shares(1)[0];
-    combination.value = open(party, ring, &[combination])?[0];
-    MacCheck::of(combination)
-        .finish(party, ring, key)
-        .map_err(|error| match error {
-            Error::Abort(cause) => Error::Abort(format!("inconsistent authentication: {cause}")),
-            other => other,
-        })
+    let mut sums = combinations.sums().to_vec();
+    for (zero, sum) in zeros.shares(sums.len()).into_iter().zip(&mut sums) {
+        sum.value += zero;
+    }
+    send_opening(party, ring, &sums)?;
+    receive_opening(party, ring, &mut sums)?;
+    check_opened(party, ring, key, &sums).map_err(|error| match error {
+        Error::Abort(cause) => Error::Abort(format!("inconsistent authentication: {cause}")),
+        other => other,
+    })
 }
 
 #[cfg(test)]

@@ -17,16 +17,22 @@ fn authenticator(party: &Party) -> Result<Authenticator<3>> {
     Authenticator::new(party, parameters, &session, key, 0)
 }
 
-/// Party 0 adds `shift` to its last value towards party 2, and proves each vector honestly.
-fn authenticate(party: &Party, shift: u64) -> Result<()> {
-    let (mut authenticator, prg) = (authenticator(party)?, &mut Prg::from_os());
-    let key = authenticator.key;
+/// One batch, in which party 0 adds `shift` to one entry towards party 2 and proves each vector
+/// honestly. Entry 3 is the mask. Returns the weight of entry 2.
+fn input_batch(
+    party: &Party,
+    authenticator: &mut Authenticator<3>,
+    entry: usize,
+    shift: Wide<3>,
+) -> Result<u64> {
     let mut inputs = Inputs {
-        values: prg.vector(5),
+        values: Prg::from_os().vector(5),
         ..Inputs::default()
     };
     let mut vectors = [inputs.values.clone(), inputs.values.clone()];
-    vectors[1][2] += Wide::from(if party.id() == 0 { shift } else { 0 }) << 127;
+    if party.id() == 0 {
+        vectors[1][entry] += shift;
+    }
     for (vole, vector) in authenticator.voles.iter_mut().zip(&vectors) {
         inputs.sent.push(vole.send(party, vector)?);
     }
@@ -36,8 +42,17 @@ fn authenticate(party: &Party, shift: u64) -> Result<()> {
         vole.prove(party, vector, sent, &inputs.vole_weights(coin))?;
     }
     authenticator.verify(party, &mut inputs, coin)?;
-    let (ring, zeros) = (&PowerOfTwo::new(192), &mut Zeros::connect(party)?);
-    check_consistency(party, ring, key.into(), authenticator.combination, zeros)
+    Ok(Prg::derive(coin, "inputs", 0).vector(4)[2])
+}
+
+/// The second batch's mask makes up for the first batch's error, whose weight is known by then.
+fn authenticate(party: &Party, shift: u64) -> Result<()> {
+    let (mut authenticator, shift) = (authenticator(party)?, Wide::from(shift) << 127);
+    let weight = input_batch(party, &mut authenticator, 2, shift)?;
+    input_batch(party, &mut authenticator, 3, -(shift * weight))?;
+    let (key, zeros) = (authenticator.key.into(), &mut Zeros::connect(party)?);
+    let (ring, combinations) = (&authenticator.ring, &authenticator.combinations);
+    check_consistency(party, ring, key, combinations, zeros)
 }
 
 #[test]
@@ -61,7 +76,7 @@ fn both_checks_mask_the_inputs() {
         authenticator.verify(party, &mut inputs, &[0; 32])?;
         let weights = inputs.vole_weights(&[0; 32]);
         // Were either mask missing, one of these would be zero or follow from the other.
-        let opened = authenticator.combination.value;
+        let opened = authenticator.combinations.sums()[0].value;
         Ok([
             opened,
             masked_combination(&inputs.values, &weights) - opened * weights[9],

@@ -10,7 +10,7 @@ use weir_testkit::{Finished, Network};
 use crate::cheating::{KEYS, RHO, SIGMA};
 
 /// Checks every relation. Returns c − a·b for each triple.
-fn check(parties: &[Finished<Outcome>], keys: &Keys) -> Vec<Wide<3>> {
+pub fn check(parties: &[Finished<Outcome>], keys: &Keys) -> Vec<Wide<3>> {
     let bits = keys.bits.max(keys.mac_bits) + keys.mac_bits;
     let read = |party: &Finished<Outcome>, name: &str| -> Vec<Wide<3>> {
         party.columns[name]
