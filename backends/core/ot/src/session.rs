@@ -27,8 +27,17 @@ impl OtEngine for SoftSpoken {
 /// One direction's key streams.
 pub(crate) struct Forest {
     pub leaves: Vec<Leaf>,
-    /// The name of the base OTs behind them.
+    /// A public hash of every message behind them.
     pub name: [u8; 32],
+}
+
+impl Forest {
+    /// The column check is drawn from the name, so that must fix the trees as well as the base OTs.
+    /// Otherwise a cheater could choose its leaves with the check in hand.
+    fn new(leaves: Vec<Leaf>, base_name: &[u8; 32], trees: &[u128]) -> Self {
+        let name = blake3::keyed_hash(base_name, bytemuck::cast_slice(trees)).into();
+        Self { leaves, name }
+    }
 }
 
 /// All that this party holds for one peer.
@@ -73,15 +82,8 @@ impl Session {
             if !message.is_empty() {
                 party.send(peer, bytemuck::cast_slice(&message))?;
             }
-            grown.push((
-                peer,
-                delta,
-                Forest {
-                    leaves,
-                    name: sent.name,
-                },
-                received,
-            ));
+            let receiving = Forest::new(leaves, &sent.name, &message);
+            grown.push((peer, delta, receiving, received));
         }
         let mut pairs = Vec::new();
         for (peer, delta, receiving, received) in grown {
@@ -90,10 +92,7 @@ impl Session {
                 bytes => bytemuck::pod_collect_to_vec(&party.receive(peer, bytes)?),
             };
             let leaves = trees::puncture(variant, peer, *delta, &received.keys, &message)?;
-            let sending = Forest {
-                leaves,
-                name: received.name,
-            };
+            let sending = Forest::new(leaves, &received.name, &message);
             pairs.push(Arc::new(PairKeys {
                 variant,
                 peer,
