@@ -6,7 +6,7 @@ triple-paillier:
   keys:
     parties: {type: integer, default: 2, min: 2, max: 64}
     bits: {type: integer, default: 64, min: 1, max: 64}
-    count: {type: integer, default: 1024, min: 1}
+    count: {type: integer, default: 1024, min: 1, max: 1099511627776}
     threads: {type: integer, default: 1, min: 1, max: 64}
     preset: {type: choice, default: default, choices: [default, paper]}
     key_bits: {type: integer, default: 3072, choices: [2048, 3072, 4096], help: "2048 gives 112-bit security"}
@@ -22,7 +22,7 @@ triple-dgk:
   keys:
     parties: {type: integer, default: 2, min: 2, max: 64}
     bits: {type: integer, default: 64, min: 1, max: 64}
-    count: {type: integer, default: 4096, min: 1}
+    count: {type: integer, default: 4096, min: 1, max: 1099511627776}
     threads: {type: integer, default: 1, min: 1, max: 64}
     preset: {type: choice, default: default, choices: [default, paper]}
     key_bits: {type: integer, default: 3072, choices: [2048, 3072, 4096], help: "2048 gives 112-bit security"}

@@ -26,6 +26,8 @@ pub struct Parameters {
     pub(crate) bits: usize,
     pub(crate) key_bits: usize,
     pub(crate) security_bits: u32,
+    /// The count, shared among the lanes. A batch holds little more than that.
+    values_per_lane: usize,
 }
 
 impl Parameters {
@@ -42,20 +44,21 @@ impl Parameters {
             bits,
             key_bits,
             security_bits,
+            values_per_lane: (keys.triples.count as usize).div_ceil(LANES),
         })
     }
 
     /// Values in one reply.
     pub fn pack_size(&self) -> usize {
         match self.cipher {
-            Cipher::Paillier => (self.key_bits - 1) / self.slot_bits(),
+            Cipher::Paillier => ((self.key_bits - 1) / self.slot_bits()).min(self.values_per_lane),
             Cipher::Dgk => 1,
         }
     }
 
     pub(crate) fn layout(&self) -> Layout {
         // Enough replies to fill the lanes, and enough values to be worth a message.
-        let replies = LANES * LANES.div_ceil(self.pack_size());
+        let replies = LANES * LANES.min(self.values_per_lane).div_ceil(self.pack_size());
         let slots = replies * self.pack_size();
         Layout {
             slots,

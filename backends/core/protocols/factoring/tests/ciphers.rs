@@ -1,26 +1,33 @@
 //! Both ciphers on small keys, with a party that replies to itself.
 
 use weir_factoring::{
-    Cipher, Ciphers, Integer, Keys, NativeCiphers, Parameters, Scheme, Sums, dgk, paillier,
+    Cipher, Ciphers, Evaluator, Integer, Keys, NativeCiphers, Parameters, Scheme, Sums, dgk,
+    paillier, run,
 };
 use weir_party::{Preset, Prg, Result};
 use weir_triples::{Ahe, TripleKeys};
 
 const CIPHERS: [Cipher; 2] = [Cipher::Paillier, Cipher::Dgk];
+const SMALL_DGK: dgk::Sizes = dgk::Sizes {
+    modulus: 512,
+    subgroup: 64,
+    plaintext: 8,
+};
+
+fn keys(bits: u32, count: u64) -> Keys {
+    let preset = Preset::Default;
+    Keys {
+        triples: TripleKeys {
+            bits,
+            count,
+            preset,
+        },
+        key_bits: 1024,
+    }
+}
 
 fn scheme(cipher: Cipher, bits: u32) -> Result<(Scheme<'static>, Vec<u8>)> {
-    let triples = TripleKeys {
-        bits,
-        count: 1,
-        preset: Preset::Default,
-    };
-    let parameters = Parameters::new(
-        cipher,
-        &Keys {
-            triples,
-            key_bits: 1024,
-        },
-    )?;
+    let parameters = Parameters::new(cipher, &keys(bits, 1 << 20))?;
     let mut scheme = Scheme::new(parameters, &NativeCiphers);
     let public_key = scheme.generate_keys()?;
     scheme.add_public_key(0, &public_key)?;
@@ -88,6 +95,24 @@ fn a_reply_decrypts_to_the_masked_products() -> Result<()> {
 }
 
 #[test]
+fn a_small_count_takes_a_small_batch() {
+    for cipher in CIPHERS {
+        for (bits, count, produced) in [(64, 1, 8), (5, 17, 24)] {
+            let keys = keys(bits, count);
+            let parties = weir_testkit::run(3, |party| run(party, &keys, cipher, &NativeCiphers));
+            assert_eq!(parties[0].output.produced, produced);
+            for row in 0..produced as usize {
+                let [a, b, c] = ["a", "b", "c"].map(|name| {
+                    let shares = parties.iter().map(|party| party.columns[name][row]);
+                    shares.fold(0, u64::wrapping_add)
+                });
+                assert_eq!((a.wrapping_mul(b) ^ c) << (64 - bits), 0);
+            }
+        }
+    }
+}
+
+#[test]
 fn ciphertexts_and_replies_are_randomised() -> Result<()> {
     for cipher in CIPHERS {
         let (scheme, _) = scheme(cipher, 8)?;
@@ -122,15 +147,8 @@ fn paillier_masks_smudge_every_slot() -> Result<()> {
     Ok(())
 }
 
-/// With h^n replaced by 1 + n, a reply's plaintext is the exponent that randomised it.
-#[test]
-fn a_paillier_reply_drowns_the_randomness_of_its_sum() -> Result<()> {
-    let prg = &mut Prg::from_seed(&[2; 32]);
-    let key = paillier::SecretKey::generate(1024, prg);
-    let transparent = paillier::PublicKey {
-        h_n: key.public.n.clone() + 1,
-        ..key.public.clone()
-    };
+/// Replies to encryptions of zero without randomness: powers of the key's base alone.
+fn bare_replies(evaluator: &dyn Evaluator, prg: &mut Prg) -> Vec<Integer> {
     let [ones, zeros] = [1, 0].map(|value| vec![Integer::from(value); 8]);
     let sums = Sums {
         ciphertexts: &ones,
@@ -138,29 +156,37 @@ fn a_paillier_reply_drowns_the_randomness_of_its_sum() -> Result<()> {
         scalar_bits: 1,
         terms: 1,
     };
-    let replies = NativeCiphers
-        .paillier_evaluator(&transparent)?
-        .evaluate(&sums, &zeros, prg);
-    let exponents = NativeCiphers.paillier_owner(&key)?.decrypt(&replies);
-    let widest = exponents
-        .iter()
-        .flatten()
-        .map(Integer::significant_bits)
-        .max();
-    assert!(widest >= Some(512 + 64 + 8 + 40));
+    evaluator.evaluate(&sums, &zeros, prg)
+}
+
+/// Modulo a square m², the base 1 + m shows its exponent: (1 + m)^r = 1 + r·m.
+#[test]
+fn a_reply_drowns_the_randomness_of_its_sum() -> Result<()> {
+    let m: Integer = (Integer::from(1) << 1024) - 1;
+    let base: Integer = m.clone() + 1;
+    let paillier = NativeCiphers.paillier_evaluator(&paillier::PublicKey {
+        n: m.clone(),
+        h_n: base.clone(),
+    })?;
+    let dgk = NativeCiphers.dgk_evaluator(&dgk::PublicKey {
+        sizes: SMALL_DGK,
+        n: m.clone().square(),
+        g: base.clone(),
+        h: base,
+    })?;
+    for (evaluator, due) in [(paillier, 512 + 64 + 8 + 40), (dgk, 2 * 64 + 64)] {
+        let replies = bare_replies(&*evaluator, &mut Prg::from_seed(&[2; 32]));
+        let exponents = replies.into_iter().map(|reply| reply / &m);
+        assert!(exponents.map(|r| r.significant_bits()).max() >= Some(due));
+    }
     Ok(())
 }
 
 #[test]
 fn jacobi_symbols_tell_nothing_about_dgk_plaintexts() {
-    let sizes = dgk::Sizes {
-        modulus: 512,
-        subgroup: 64,
-        plaintext: 8,
-    };
     let prg = &mut Prg::from_seed(&[3; 32]);
     for _ in 0..16 {
-        let dgk::PublicKey { n, g, h, .. } = dgk::SecretKey::generate(sizes, prg).public;
+        let dgk::PublicKey { n, g, h, .. } = dgk::SecretKey::generate(SMALL_DGK, prg).public;
         assert_eq!(
             (g.jacobi(&n), h.jacobi(&n), n.significant_bits()),
             (1, 1, 512)
