@@ -152,7 +152,7 @@ ole-pk:
   keys: *keys
 
 ole-ahe:
-  summary: OLE from additively homomorphic encryption, in two messages
+  summary: OLE from additively homomorphic encryption, in two messages; replies are never proved
   task: ole
   output: ole
   adversary: passive

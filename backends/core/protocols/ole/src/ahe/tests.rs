@@ -1,12 +1,13 @@
 //! Honest runs and cheaters, in the smallest secure ring.
 
-use weir_lattice::NativeRing;
+use weir_lattice::{Evaluation, Integer, NativeRing, bfv, primes};
 use weir_party::Preset;
 use weir_testkit::Network;
 
 use super::*;
 use crate::Security::{Active, Passive};
-use crate::testing::{BadKey, assert_caught, assert_products, inflate, keys};
+use crate::modulus::plain_primes;
+use crate::testing::{BadKey, assert_caught, assert_products, inflate, keys, relay};
 
 #[test]
 fn shares_sum_to_the_products() {
@@ -37,43 +38,49 @@ fn flooding_allows_for_the_slack() {
     assert!(passive.bfv.modulus_bits() + 30 < active.bfv.modulus_bits());
 }
 
-/// Runs `test` in an insecure ring, with parameters for an active run of two batches a party.
-fn in_toy_ring(test: impl Fn(&Party, &Bfv, Option<Proofs>, &Columns) -> Result<()> + Sync) {
-    const DEGREE: usize = 2048;
-    let keys = keys(30, 4 * DEGREE as u64, Active);
-    let plain = crate::modulus::plain_primes(30, Preset::Default).unwrap();
-    let scale = weir_lattice::primes::largest(50, 1 << 16, 3, &[]).unwrap();
-    let (_, noise) = parameters::noise(&keys, DEGREE, &plain);
-    let parameters = weir_lattice::bfv::Parameters::published(DEGREE, &plain, &scale, noise);
-    let bfv = Bfv::new(&NativeRing, parameters.unwrap()).unwrap();
-    Network::new(2).try_run(|party| {
-        let (proofs, _) = parameters::noise(&keys, DEGREE, &plain);
-        test(
-            party,
-            &bfv,
-            proofs,
-            &Columns::new(party, &keys, bfv.plain())?,
-        )
-        .unwrap();
-        Err::<(), _>(weir_party::Error::Cancelled)
-    });
+const DEGREE: usize = 1024;
+
+/// The products under one proof: two batches for each party.
+const GROUP: u64 = 4 * DEGREE as u64;
+
+/// An active run in an insecure ring.
+struct Toy {
+    bfv: Bfv,
+}
+
+impl Toy {
+    fn noise() -> (Option<Proofs>, Integer) {
+        let plain = plain_primes(30, Preset::Default).unwrap();
+        parameters::noise(&keys(30, GROUP, Active), DEGREE, &plain)
+    }
+
+    fn new() -> Self {
+        let plain = plain_primes(30, Preset::Default).unwrap();
+        let scale = primes::largest(50, 1 << 16, 3, &[]).unwrap();
+        let parameters = bfv::Parameters::published(DEGREE, &plain, &scale, Self::noise().1);
+        let bfv = Bfv::new(&NativeRing, parameters.unwrap()).unwrap();
+        Self { bfv }
+    }
+
+    fn set_up(&self, party: &Party, count: u64) -> Result<(AheOle<'_>, Columns<'_>)> {
+        let key_pair = generate_keys(party, &self.bfv)?;
+        Ok((
+            AheOle::set_up(party, &self.bfv, Self::noise().0, key_pair)?,
+            Columns::new(party, &keys(30, count, Active), self.bfv.plain())?,
+        ))
+    }
 }
 
 #[test]
 fn bad_keys_are_caught() {
+    let Toy { bfv } = &Toy::new();
     for cheat in BadKey::ALL {
-        in_toy_ring(|party, bfv, proofs, _| {
+        assert_caught(1, 0, |party| {
             let (secret, mut key) = generate_keys(party, bfv)?;
             if party.id() == 1 {
                 cheat.spoil(bfv.ring(), &mut key);
             }
-            assert_caught(
-                party,
-                1,
-                AheOle::set_up(party, bfv, proofs, (secret, key)).map(drop),
-                0,
-            );
-            Ok(())
+            AheOle::set_up(party, bfv, Toy::noise().0, (secret, key)).map(drop)
         });
     }
 }
@@ -115,28 +122,72 @@ fn cheat(party: &Party, protocol: &AheOle, columns: &Columns, cheat: Cheat) -> R
 
 #[test]
 fn bad_queries_are_caught_before_any_reply() {
+    let toy = Toy::new();
     for kind in [
         Cheat::OversizedNoise,
         Cheat::OtherKey,
         Cheat::WitnessOfAnotherBatch,
     ] {
-        in_toy_ring(|party, bfv, proofs, columns| {
-            let protocol = AheOle::set_up(party, bfv, proofs, generate_keys(party, bfv)?)?;
-            let result = match party.id() {
-                0 => schedule::run(party, &protocol, columns),
-                _ => cheat(party, &protocol, columns, kind),
-            };
-            assert_caught(party, 1, result, 0);
-            Ok(())
+        assert_caught(1, 0, |party| {
+            let (protocol, columns) = toy.set_up(party, GROUP)?;
+            match party.id() {
+                0 => schedule::run(party, &protocol, &columns),
+                _ => cheat(party, &protocol, &columns, kind),
+            }
         });
     }
 }
 
 #[test]
+fn a_proof_replayed_with_its_queries_is_caught() {
+    let toy = Toy::new();
+    relay::assert_replay_is_caught(1, GROUP, |party, count| {
+        let (protocol, columns) = toy.set_up(party, count)?;
+        relay::mark(party)?;
+        schedule::run(party, &protocol, &columns)
+    });
+}
+
+#[test]
+fn no_altered_message_but_a_reply_gives_a_wrong_product() {
+    let (toy, keys) = (Toy::new(), keys(30, GROUP, Active));
+    let reply_bytes = toy.bfv.reply_bytes();
+    // Modulo m, which comes first after the seed, a query is just its sender's input.
+    let (query_bytes, plain) = (toy.bfv.ciphertext_bytes(), toy.bfv.plain().packed_bytes());
+    let unproved = move |length| match length {
+        _ if length == reply_bytes => 0..length,
+        _ if length == query_bytes => 32..32 + plain,
+        _ => 0..0,
+    };
+    relay::assert_no_altered_message_gives_a_wrong_product(1, &keys, unproved, |party| {
+        let (protocol, columns) = toy.set_up(party, GROUP)?;
+        schedule::run(party, &protocol, &columns)?;
+        Ok(columns.outcome())
+    });
+}
+
+/// The limit that docs/protocols/ole.md states: a forged reply can put the key into a share.
+#[test]
+fn a_reply_is_not_proved() {
+    let Toy { bfv } = &Toy::new();
+    let (plain, mut worker) = (bfv.plain(), bfv.worker(Prg::from_seed(&[1; 32])));
+    let (secret, _) = worker.generate_keys();
+    let (mut c1, mut share, mut key) = (plain.zero::<Evaluation>(), plain.zero(), plain.zero());
+    c1.residues_mut()
+        .fill(1 << bfv.parameters().spare_bits()[1]);
+    let mut reply = vec![0; bfv.reply_bytes()];
+    plain.pack(&c1, &mut reply[bfv.reply_bytes() - plain.packed_bytes()..]);
+    worker.decrypt(&secret, &reply, &mut share).unwrap();
+    plain.transform_small(&mut key, secret.coefficients());
+    assert!(share == key);
+}
+
+#[test]
 fn an_active_reply_absorbs_a_halved_error() {
-    in_toy_ring(|party, bfv, proofs, columns| {
-        let protocol = AheOle::set_up(party, bfv, proofs, generate_keys(party, bfv)?)?;
-        let (ring, mut thread) = (bfv.ring(), protocol.thread(party, columns));
+    let toy = Toy::new();
+    weir_testkit::run(2, |party| {
+        let (bfv, (protocol, columns)) = (&toy.bfv, toy.set_up(party, GROUP)?);
+        let (ring, mut thread) = (bfv.ring(), protocol.thread(party, &columns));
         let mut query = thread.query(0)?;
         let (mut c0, mut half) = (bfv.decode(&query)?.c0, ring.zero());
         ring.transform_small(&mut half, &vec![1; ring.degree()]);

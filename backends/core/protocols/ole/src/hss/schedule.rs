@@ -70,8 +70,9 @@ impl Schedule<'_> {
         }
         (self.protocol).prove(party, batches.start, &witnesses, &messages)?;
         let rounding = Rounding::agree(party, self.tower)?;
+        let threads = party.threads().min(own.len());
         let proved = Mutex::new(own.into_iter().zip(messages));
-        let finished = party.spawn(party.threads(), |_, _| {
+        let finished = party.spawn(threads, |_, _| {
             let (mut worker, mut cursor) = (self.tower.worker(), self.columns.cursor());
             std::iter::from_fn(|| proved.lock().next()).try_for_each(|(own, message)| {
                 self.finish(own, &message, &rounding, &mut worker, &mut cursor)

@@ -4,7 +4,7 @@ use weir_lattice::proof::row;
 
 use super::*;
 use crate::polys::pack;
-use crate::testing::{BadKey, assert_caught, assert_stored, inflate};
+use crate::testing::{BadKey, assert_caught, inflate, relay};
 
 #[test]
 fn bad_keys_are_caught() {
@@ -14,13 +14,12 @@ fn bad_keys_are_caught() {
             .into_iter()
             .flat_map(|i| BadKey::ALL.map(|cheat| (i, cheat)))
         {
-            Network::new(2).try_run(|party| {
+            assert_caught(cheater, 0, |party| {
                 let mut key = KeyPair::generate(party, &tower.q)?;
                 if party.id() == cheater {
                     cheat.spoil(&tower.q, &mut key);
                 }
-                assert_caught(party, cheater, set_up(party, &tower, key).map(drop), 0);
-                Err::<(), _>(weir_party::Error::Cancelled)
+                set_up(party, &tower, key).map(drop)
             });
         }
     }
@@ -125,7 +124,7 @@ impl OneRound for Cheater<'_> {
 fn assert_cheat_is_caught(variant: Variant, cheater: usize, cheat: Cheat) {
     let keys = small(Active);
     let tower = &toy(variant, &keys);
-    Network::new(2).try_run(|party| {
+    assert_caught(cheater, PER_PROOF * DEGREE as u64, |party| {
         let columns = Columns::new(party, &keys, &tower.m)?;
         let key = KeyPair::generate(party, &tower.q)?;
         let honest = set_up(party, tower, key.clone())?;
@@ -153,9 +152,7 @@ fn assert_cheat_is_caught(variant: Variant, cheater: usize, cheat: Cheat) {
         } else {
             cheating.honest
         };
-        let result = schedule::run(party, tower, protocol, &columns);
-        assert_caught(party, cheater, result, PER_PROOF * DEGREE as u64);
-        Err::<(), _>(weir_party::Error::Cancelled)
+        schedule::run(party, tower, protocol, &columns)
     });
 }
 
@@ -193,69 +190,54 @@ fn witnesses_of_another_batch_are_caught() {
     }
 }
 
+/// Each variant, with each party as the cheater.
+fn cheaters() -> impl Iterator<Item = (Variant, usize)> {
+    VARIANTS.into_iter().flat_map(|v| [(v, 0), (v, 1)])
+}
+
 #[test]
 fn a_proof_replayed_with_its_ciphertexts_is_caught() {
-    const MARK: &[u8] = b"!";
-    for (variant, cheater) in VARIANTS.into_iter().flat_map(|v| [(v, 0), (v, 1)]) {
+    for (variant, cheater) in cheaters() {
         let tower = toy(variant, &small(Active));
-        let one_proof = keys(31, PER_PROOF * DEGREE as u64, Active);
-        let sent = Arc::new(Mutex::new(Vec::new()));
-        let recorder = Arc::clone(&sent);
-        let network = Network::new(2).tamper(move |envelope, message| {
-            if envelope.from == cheater {
-                recorder.lock().push(message.clone());
-            }
-        });
-        network.try_run(|party| -> Result<()> {
+        relay::assert_replay_is_caught(cheater, PER_PROOF * DEGREE as u64, |party, count| {
             let protocol = set_up(party, &tower, KeyPair::generate(party, &tower.q)?)?;
-            weir_party::exchange(party, MARK)?;
-            let keys = if party.id() == cheater {
-                one_proof.clone()
-            } else {
-                small(Active)
-            };
-            let columns = Columns::new(party, &keys, &tower.m)?;
-            let result = schedule::run(party, &tower, protocol.as_ref(), &columns);
-            if party.id() != cheater {
-                assert_eq!(result.unwrap_err().blame(), Some(cheater));
-                assert_stored(party, one_proof.count);
-                return Err(weir_party::Error::Cancelled);
-            }
-            let recorded = sent.lock().clone();
-            for message in recorded
-                .iter()
-                .skip_while(|&message| message != MARK)
-                .skip(1)
-            {
-                party.send(1 - cheater, message)?;
-            }
-            // The peer may need more attempts than were recorded, and must not wait for them.
-            party.send(1 - cheater, MARK)?;
-            loop {
-                party.receive_any(1 - cheater)?;
-            }
+            relay::mark(party)?;
+            let columns = Columns::new(party, &keys(31, count, Active), &tower.m)?;
+            schedule::run(party, &tower, protocol.as_ref(), &columns)
         });
     }
 }
 
 #[test]
 fn no_altered_message_gives_a_wrong_product() {
-    for variant in VARIANTS {
-        let keys = keys(30, 2 * DEGREE as u64, Active);
+    for (variant, cheater) in cheaters() {
+        let keys = keys(30, 3 * DEGREE as u64, Active);
         let tower = toy(variant, &keys);
-        for (cheater, altered) in (0..2).cycle().zip(0..45) {
-            let network = Network::new(2).tamper(move |envelope, message| {
-                // In the last limb. Changing Alice's first would just give her another input.
-                if (envelope.from, envelope.index) == (cheater, altered) && !message.is_empty() {
-                    let last_limb = message.len().saturating_sub(64);
-                    message[last_limb] ^= 1;
-                }
-            });
-            let ends = network.try_run(|party| run_toy(party, &tower, &keys));
-            if let Ok(parties) = ends.into_iter().collect::<Result<Vec<_>>>() {
-                assert_products(&parties, &keys);
-            }
-        }
+        // Alice's d or d₀ comes last, and modulo m it is just her input.
+        let [p, middle] = [&tower.p, &tower.middle].map(|ring| ring.packed_bytes());
+        let sent = if variant == Variant::PublicKey {
+            2 * p
+        } else {
+            p
+        };
+        let input = move |length| match (cheater, length == sent) {
+            (0, true) => sent - p..sent - middle,
+            _ => 0..0,
+        };
+        let run = |party: &Party| run_toy(party, &tower, &keys);
+        relay::assert_no_altered_message_gives_a_wrong_product(cheater, &keys, input, run);
+    }
+}
+
+#[test]
+fn every_proof_opens_its_first_message() {
+    for (variant, cheater) in cheaters() {
+        let keys = small(Active);
+        let tower = toy(variant, &keys);
+        // The key's proof, then two groups with one stage or two.
+        let answers = if variant == Variant::PublicKey { 3 } else { 5 };
+        let run = |party: &Party| run_toy(party, &tower, &keys);
+        relay::assert_every_first_message_is_binding(cheater, answers, run);
     }
 }
 

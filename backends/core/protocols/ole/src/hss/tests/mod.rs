@@ -150,3 +150,15 @@ fn ciphertexts_of_one_input_differ_and_carry_noise() {
         }
     }
 }
+
+#[test]
+fn keys_are_fresh_ring_lwe_samples_over_a_tossed_a() {
+    let q = toy(Variant::SecretKey, &small(Passive)).q;
+    let runs = [(); 2].map(|()| weir_testkit::run(2, |party| KeyPair::generate(party, &q)));
+    let [[first, peer], [second, _]] = runs.each_ref().map(|run| [&run[0].output, &run[1].output]);
+    assert!(first.a == peer.a && first.a != second.a);
+    assert!(first.s != peer.s && first.s != second.s);
+    let mut without_error = q.zero();
+    q.dot(&mut without_error, &[(&first.a, &first.s)]);
+    assert!(first.b != without_error);
+}

@@ -1,9 +1,11 @@
 //! What the tests of all three protocols share.
 
+pub mod relay;
+
 use weir_lattice::proof::Witness;
 use weir_lattice::{Integer, Ring};
-use weir_party::{Outcome, Party, Preset, Result};
-use weir_testkit::Finished;
+use weir_party::{Error, Outcome, Party, Preset, Result};
+use weir_testkit::{Finished, Network};
 
 use crate::columns::integer;
 use crate::key_pair::KeyPair;
@@ -45,18 +47,36 @@ pub fn assert_products(parties: &[Finished<Outcome>], keys: &OleKeys) {
     }
 }
 
-/// Asserts that the honest party blamed `cheater` for a proof, and had stored `rows` shares by then.
-pub fn assert_caught(party: &Party, cheater: usize, result: Result<()>, rows: u64) {
-    if party.id() != cheater {
-        let error = result.unwrap_err();
-        assert_eq!(error.blame(), Some(cheater), "{error}");
-        assert!(error.to_string().contains("failed a proof"), "{error}");
-        assert_stored(party, rows);
-    }
+/// Asserts that the honest party blames `cheater` for a proof, with `rows` shares stored by then.
+pub fn assert_caught(cheater: usize, rows: u64, run: impl Fn(&Party) -> Result<()> + Sync) {
+    let error = verdict(&Network::new(2), cheater, rows, run);
+    assert!(error.to_string().contains("failed a proof"), "{error}");
+}
+
+/// The error with which the honest party blames `cheater`, with `rows` shares stored by then.
+fn verdict(
+    network: &Network,
+    cheater: usize,
+    rows: u64,
+    run: impl Fn(&Party) -> Result<()> + Sync,
+) -> Error {
+    let mut ends = network.try_run(|party| {
+        let result = run(party);
+        if party.id() != cheater {
+            assert_stored(party, rows);
+        }
+        result
+    });
+    let error = ends.swap_remove(1 - cheater).unwrap_err();
+    assert!(
+        matches!(error, Error::Peer { party, .. } if party == cheater),
+        "{error}"
+    );
+    error
 }
 
 /// Asserts that exactly `rows` one-word shares have reached the party's store.
-pub fn assert_stored(party: &Party, rows: u64) {
+fn assert_stored(party: &Party, rows: u64) {
     let shares = party.column("z", 1).unwrap();
     shares.read(0, &mut vec![0; rows as usize]).unwrap();
     assert!(shares.read(rows, &mut [0]).is_err());
