@@ -70,6 +70,15 @@ class Network:
         ends = {self.region(source), self.region(target)}
         return next((route for route in self.routes if set(route.between) == ends), None)
 
+    def shared_links(self, source: int, target: int) -> dict[object, int]:
+        """The bandwidths between the two parties' own links, under names that tell links apart."""
+        shared: dict[object, int] = {}
+        if (route := self.route(source, target)) and route.bandwidth:
+            shared[route, self.region(source)] = route.bandwidth
+        if self.bottleneck:
+            shared["bottleneck"] = self.bottleneck
+        return shared
+
     def pair(self, source: int, target: int) -> Pair:
         route = self.route(source, target) or Route(("", ""), self.rtt)
         links = self.link_bandwidth(source), self.link_bandwidth(target)

@@ -46,11 +46,7 @@ def _layout(hosts: list[Host], network: Network, sizing: Sizing) -> dict[str, An
     def path(source: int, target: int) -> dict[str, Any]:
         # The host's token bucket holds TCP back but lets bursts through; this uplink is exact.
         passed = [queue(("up", source), network.link_bandwidth(source))]
-        route = network.route(source, target)
-        if route and route.bandwidth:
-            passed.append(queue((route, network.region(source)), route.bandwidth))
-        if network.bottleneck:
-            passed.append(queue("bottleneck", network.bottleneck))
+        passed += [queue(*shared) for shared in network.shared_links(source, target).items()]
         pair = network.pair(source, target)
         # Two uniform delays of this width sum to a standard deviation of `jitter`.
         spread = pair.jitter * math.sqrt(6)

@@ -1,0 +1,1 @@
+"""`testbed: simulated`: a real run's trace, replayed on a model of any network."""
