@@ -4,7 +4,7 @@ from harness_support import TOY
 from weir.errors import WeirError
 from weir.paths import ROOT
 from weir.planning.capacity import require_room
-from weir.planning.plan import into_batches, make_plan
+from weir.planning.plan import into_batches, make_plan, started_cells
 from weir.reading.values import parse_integer
 
 HEAD = f"backend_paths: ['{TOY}']\nrepetitions: 1\nexperiments:\n"
@@ -200,10 +200,16 @@ def test_runs_of_one_topology_share_a_batch(plan):
 
 def test_a_run_that_cannot_fit_is_refused_with_the_estimate(plan, tmp_path, monkeypatch):
     with pytest.raises(WeirError, match=r"s\.yaml:4: .* 49,152\.0 GiB of disk"):
-        require_room(plan(CLEAN.replace("1048576", "2^40")).runs, tmp_path / "out", False)
+        require_room(
+            started_cells(plan(CLEAN.replace("1048576", "2^40")).runs), tmp_path / "out", False
+        )
     monkeypatch.setattr("weir.planning.capacity.memory_bytes", lambda: 2**30)
     with pytest.raises(WeirError, match=r"4\.0 GiB of memory, and this machine has 1\.0 GiB"):
-        require_room(plan(HEAD + "  - {protocol: toy-echo, parties: 64}").runs, tmp_path, False)
+        require_room(
+            started_cells(plan(HEAD + "  - {protocol: toy-echo, parties: 64}").runs),
+            tmp_path,
+            False,
+        )
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from weir.errors import WeirError
 from weir.files import write_atomically
 from weir.locks import claim_folder, machine_shared
 from weir.planning.capacity import require_room
-from weir.planning.plan import Plan, Run, into_batches
+from weir.planning.plan import Plan, Run, into_batches, started_cells
 from weir.results.store import Record, Store
 from weir.runner.batch import Runner
 
@@ -21,12 +21,12 @@ class Sweep:
         self.plan = plan
         self.store = Store(out.absolute() if out else plan.default_folder)
         self.keep_shares = keep_shares
-        self.pending = [run for run in plan.runs if self._is_pending(run)]
+        self.pending = [run for run in plan.runs if self.store.is_pending(run.id, keep_shares)]
         self.builds = plan.builds_for(self.pending)
         self.batches = into_batches(self.pending)
         self._done = len(plan.runs) - len(self.pending)
         self._runner = Runner(plan, self.store, keep_shares, self._announce)
-        require_room(self.pending, self.store.folder, keep_shares)
+        require_room(started_cells(self.pending), self.store.folder, keep_shares)
 
     def is_complete(self) -> bool:
         """Whether every run is recorded, and the table and the report are whole and current."""
@@ -55,7 +55,13 @@ class Sweep:
             print(problem, file=sys.stderr)
 
     def measure(self, name: str) -> None:
-        self._runner.run_batch(self.batches[name])
+        batch = self.batches[name]
+        if batch.testbed == "simulated":
+            from weir.simulation.simulator import Simulator  # SciPy is slow to import
+
+            Simulator(self.plan, self.store, self.keep_shares, self._announce).run_batch(batch)
+        else:
+            self._runner.run_batch(batch)
 
     def aggregate(self) -> None:
         write_atomically(self.store.table, self._table())
@@ -74,12 +80,6 @@ class Sweep:
             self.measure(name)
         self.aggregate()
         return [record for run in self.plan.runs if (record := self.store.read(run.id))]
-
-    def _is_pending(self, run: Run) -> bool:
-        record = self.store.read(run.id)
-        if record is None or record["status"] == "failed" or record["provisional"]:
-            return True
-        return self.keep_shares and record["status"] == "ok" and not record["shares_kept"]
 
     def _table(self) -> bytes:
         return self.store.render_table(run.id for run in self.plan.runs)

@@ -30,6 +30,8 @@ OUTCOMES = {
     "reason": "string",
     "verified": "string",
     **{f"{phase}_seconds": "Float64" for phase in PHASES},
+    "seconds_low": "Float64",
+    "seconds_high": "Float64",
     **{f"{phase}_bytes": "Int64" for phase in PHASES},
     **{f"{phase}_cpu_seconds": "Float64" for phase in PHASES},
     "processes": "Int64",

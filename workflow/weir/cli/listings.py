@@ -9,7 +9,7 @@ from weir.builds import Build
 from weir.errors import WeirError
 from weir.paths import cache
 from weir.planning.capacity import require_room
-from weir.planning.plan import into_batches, make_plan
+from weir.planning.plan import into_batches, make_plan, started_cells
 from weir.reading.values import one_of
 from weir.registry.backends import backends_offering, find_backends, load_tool, protocol_names
 from weir.results.machine import describe_machine
@@ -20,14 +20,14 @@ MAX_CELLS_SHOWN = 100
 
 def print_plan(scenario: Path) -> None:
     plan = make_plan(scenario)
-    require_room(plan.runs, plan.default_folder, keep_shares=False)
+    require_room(started_cells(plan.runs), plan.default_folder, keep_shares=False)
     firsts = [run for run in plan.runs if run.repetition == 1]
     keys = list(dict.fromkeys(key for run in firsts for key in run.cell.public))
     rows = [
         [
             *(run.cell.protocol, run.cell.backend_label, run.cell.site.label),
             *(run.cell.public.get(key) for key in keys),
-            run.unsupported and "unsupported",
+            "unsupported" if run.unsupported else (run.traces and run.source) or None,
         ]
         for run in firsts[:MAX_CELLS_SHOWN]
     ]

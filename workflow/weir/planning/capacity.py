@@ -7,7 +7,6 @@ from pathlib import Path
 
 from weir import circuits
 from weir.planning.cell import Cell
-from weir.planning.plan import Run
 from weir.reading.values import evaluate
 from weir.results.machine import memory_bytes
 
@@ -16,12 +15,17 @@ _PROCESS_BYTES = 8 << 20
 _SHARE_COLUMNS = {"triples": 3, "authenticated-triples": 6, "ole": 2}
 
 
-def require_room(runs: Iterable[Run], out: Path, keep_shares: bool) -> None:
+def fits_in_memory(cell: Cell) -> bool:
+    return _memory(cell) <= memory_bytes()
+
+
+def require_room(cells: Iterable[Cell], out: Path, keep_shares: bool) -> None:
+    """`cells` has an entry for each run that starts processes."""
     memory = memory_bytes()
     free = shutil.disk_usage(next(place for place in (out, *out.parents) if place.exists())).free
     kept = 0
-    for cell, repetitions in Counter(run.cell for run in runs if not run.unsupported).items():
-        needed = _per_party(cell, cell.declared.needs.memory, _PROCESS_BYTES) * cell.processes
+    for cell, repetitions in Counter(cells).items():
+        needed = _memory(cell)
         if needed > memory:
             raise cell.experiment.error(
                 f"{cell.describe()} needs about {_size(needed)} of memory, "
@@ -35,6 +39,10 @@ def require_room(runs: Iterable[Run], out: Path, keep_shares: bool) -> None:
                 f"{cell.describe()} needs about {_size(max(shares, kept))} of disk for its "
                 f"shares{others}, and {out} has {_size(free)} free"
             )
+
+
+def _memory(cell: Cell) -> int:
+    return _per_party(cell, cell.declared.needs.memory, _PROCESS_BYTES) * cell.processes
 
 
 def _per_party(cell: Cell, formula: str | None, otherwise: int) -> int:

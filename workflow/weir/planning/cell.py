@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from weir.planning.modelling import Modelling
 from weir.reading.document import Node
 from weir.registry.backends import Backend
 from weir.registry.keys import Value
@@ -16,6 +17,13 @@ class Site:
     testbed: str
     network: Network | None
     channel: str
+    modelling: Modelling | None = None  # on the simulated testbed
+
+    @property
+    def columns(self) -> dict[str, str]:
+        """What a row shows beside the protocol's keys."""
+        speed = self.modelling.cpu_speed if self.modelling else 1
+        return {} if speed == 1 else {"cpu_speed": f"{speed:g}"}
 
     @property
     def label(self) -> str:

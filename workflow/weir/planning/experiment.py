@@ -55,8 +55,13 @@ class Experiment:
         cells: list[Cell] = []
         taken: set[Node] = set()
         complaints: dict[Node, str] = {}
-        for protocol, team, given in self._combinations():
-            offer = self._offer(protocol, team, given)
+        # A model may have more parties than a backend can run.
+        kinds = itertools.groupby(self._sites, lambda site: bool(site.modelling))
+        groups = [(modelled, list(sites)) for modelled, sites in kinds]
+        for (protocol, team, given), (modelled, sites) in itertools.product(
+            self._combinations(), groups
+        ):
+            offer = self._offer(protocol, team, given, modelled)
             refused = {refusal.key: refusal.reason for refusal in offer.refusals}
             label = f"{protocol} on {'+'.join(backend.name for backend in team)}"
             unsupported = offer.unsupported
@@ -76,10 +81,10 @@ class Experiment:
                     site,
                     offer.protocol,
                     offer.values,
-                    public,
+                    public | site.columns,
                     unsupported or unfit,
                 )
-                for site, unfit in (fit_channel(site, team) for site in self._sites)
+                for site, unfit in (fit_channel(site, team) for site in sites)
             ]
         for node, complaint in complaints.items():
             if node not in taken:
@@ -92,16 +97,16 @@ class Experiment:
             for team, nodes in itertools.product(teams, itertools.product(*lists.values())):
                 yield protocol, team, dict(zip(lists, nodes, strict=True))
 
-    def _offer(self, protocol: str, team: Team, given: dict[str, Node]) -> Offer:
+    def _offer(self, protocol: str, team: Team, given: dict[str, Node], modelled: bool) -> Offer:
         if not _offered_by(team, protocol):
             # Another backend's declaration tells what the row would have been.
-            stand_in = make_offer(self._offering(protocol)[0], protocol, given)
+            stand_in = make_offer(self._offering(protocol)[0], protocol, given, modelled)
             absent = next(backend.name for backend in team if protocol not in backend.protocols)
             reason = f"backend {absent} does not offer {protocol}"
             return Offer(stand_in.protocol, stand_in.values, [], reason)
         if len(team) > 2 and "parties" not in given:
             given = given | {"parties": Node(self._node.file, self._node.line, str(len(team)))}
-        first, *others = offers = [make_offer(backend, protocol, given) for backend in team]
+        first, *others = offers = [make_offer(each, protocol, given, modelled) for each in team]
         refusals = [refusal for offer in offers for refusal in offer.refusals]
         refusals += [
             Refusal(key, "this backend has no such key")

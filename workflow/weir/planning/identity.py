@@ -28,6 +28,7 @@ def cell_namer() -> Callable[[Cell], str]:
         network = site.network and network_to_json(site.network)
         terms: list[object] = [cell.protocol, cell.backend_label, cell.public, environment]
         terms += [site.testbed, network, site.channel]
+        terms += [site.modelling.extrapolate] if site.modelling else []
         for key_name, value in cell.values.items():
             key = cell.declared.keys[key_name]
             contents = [content(file) for file in key.files(value)]

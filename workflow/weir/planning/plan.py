@@ -13,6 +13,7 @@ from weir.planning.cell import Cell
 from weir.planning.experiment import Experiment
 from weir.planning.identity import cell_namer
 from weir.planning.scenario import Scenario, load_scenario
+from weir.planning.tracing import basis_of
 from weir.registry.backends import load_tool
 from weir.testbeds import DELAY_LINE_FOLDER, Network
 
@@ -26,6 +27,9 @@ class Run:
     repetition: int
     builds: tuple[Build, ...]  # one for each of the cell's backends
     unsupported: str | None
+    source: str = "measured"
+    traces: tuple["Run", ...] = ()  # the real runs behind a simulated or extrapolated one
+    is_traced: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,17 +71,35 @@ def make_plan(path: Path) -> Plan:
     scenario = load_scenario(path.absolute())
     cells = _cells(scenario)
     name_of, build_of, lacks = cell_namer(), cache(Build.of), cache(Build.lacks)
-    runs = []
-    for name, cell in {name_of(cell): cell for cell in cells}.items():
-        builds = tuple(map(build_of, cell.backends))
-        unsupported = cell.unsupported or next(filter(None, map(lacks, builds)), None)
-        terms = [name, [build.id for build in builds], unsupported]
-        runs += [
-            Run(digest([*terms, repetition]), cell, repetition, builds, unsupported)
+    planned: dict[tuple[str, bool], list[Run]] = {}
+
+    def runs_of(cell: Cell, is_traced: bool = False) -> list[Run]:
+        name = name_of(cell)
+        if (name, is_traced) in planned:
+            return planned[name, is_traced]
+        builds, basis = tuple(map(build_of, cell.backends)), basis_of(cell)
+        unsupported = cell.unsupported or basis.unsupported
+        unsupported = unsupported or next(filter(None, map(lacks, builds)), None)
+        traced = [runs_of(each, is_traced=True) for each in basis.traced]
+        terms = [name, [build.id for build in builds], unsupported, *(r[0].id for r in traced)]
+        planned[name, is_traced] = [
+            Run(
+                *(digest([*terms, repetition]), cell, repetition, builds, unsupported),
+                *(basis.source, tuple(runs[repetition - 1] for runs in traced), is_traced),
+            )
             for repetition in range(1, scenario.repetitions + 1)
         ]
+        return planned[name, is_traced]
+
+    runs = list(dict.fromkeys(run for cell in cells for run in runs_of(cell)))
     emulates = any(cell.site.testbed == "emulated" for cell in cells)
     return Plan(scenario, runs, Build.of(load_tool(DELAY_LINE_FOLDER)) if emulates else None)
+
+
+def started_cells(runs: Iterable[Run]) -> list[Cell]:
+    """The cell of each run that starts processes on behalf of `runs`."""
+    started = (real for run in runs if not run.unsupported for real in run.traces or [run])
+    return [run.cell for run in dict.fromkeys(started)]
 
 
 def into_batches(runs: Iterable[Run]) -> dict[str, Batch]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from weir.planning.modelling import MODELLING_KEYS
 from weir.reading.document import Node, read_document
 from weir.reading.values import integer_within
 from weir.registry.backends import MANIFEST, Backend, backend_folders, find_backends
@@ -14,7 +15,7 @@ MAX_REPETITIONS = 1000
 MAX_WAIT_SECONDS = 7 * 24 * 3600
 
 # An experiment may override these.
-INHERITED = ("testbed", "channel")
+INHERITED = ("testbed", "channel", *MODELLING_KEYS)
 _KEYS = (
     "name",
     "description",

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from weir.planning.cell import Site
+from weir.planning.modelling import MODELLING_KEYS, read_modelling
 from weir.reading.document import Node
 from weir.reading.values import one_of
 from weir.registry.backends import Backend
 from weir.testbeds import KINDS, NAMED_NETWORKS, Network, NetworkError, parse_network
 
-SITE_KEYS = ("testbed", "network", "channel")
+SITE_KEYS = ("testbed", "network", "channel", *MODELLING_KEYS)
 DEFAULT_NETWORK = "lan1"
 _ON_ONE_MACHINE = {"local", "emulated"}
 
@@ -26,11 +27,13 @@ def read_sites(fields: Mapping[str, Node]) -> list[Site]:
                 "the 'local' testbed has no 'network'; remove it, or use 'testbed: emulated'"
             )
         networks = list(dict.fromkeys(map(_network, fields["network"].alternatives())))
+    modellings = read_modelling(fields, "simulated" in testbeds)
     return [
-        Site(testbed, network, channel)
+        Site(testbed, network, channel, modelling)
         for testbed in testbeds
         for network in ([None] if testbed == "local" else networks)
         for channel in channels
+        for modelling in (modellings if testbed == "simulated" else [None])
     ]
 
 

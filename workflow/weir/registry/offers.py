@@ -30,15 +30,18 @@ class Offer:
     unsupported: str | None  # valid values, for which a case gives this reason
 
 
-def make_offer(backend: Backend, name: str, given: Mapping[str, Node]) -> Offer:
+def make_offer(
+    backend: Backend, name: str, given: Mapping[str, Node], any_parties: bool = False
+) -> Offer:
+    """`any_parties` lifts the limit on parties, unless the protocol is for two."""
     applied: tuple[int, ...] = ()
     unsupported = None
-    protocol = backend.protocols[name]
+    protocol = _with_cases(backend, name, applied, any_parties)
     values, refusals = _read(protocol, given)
     for index, case in enumerate(protocol.cases):
         if _matches(case, values):
             applied += (index,)
-            protocol = _with_cases(backend, name, applied)
+            protocol = _with_cases(backend, name, applied, any_parties)
             unsupported = unsupported or case.unsupported
             values, refusals = _read(protocol, given)
     refusals = refusals or _check_numbers(protocol, values, given)
@@ -134,7 +137,9 @@ def _is(value: Value, wanted: str | None) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _with_cases(backend: Backend, name: str, indices: tuple[int, ...]) -> Protocol:
+def _with_cases(
+    backend: Backend, name: str, indices: tuple[int, ...], any_parties: bool
+) -> Protocol:
     protocol = backend.protocols[name]
     for case in (protocol.cases[index] for index in indices):
         update: dict[str, Any] = {
@@ -142,4 +147,8 @@ def _with_cases(backend: Backend, name: str, indices: tuple[int, ...]) -> Protoc
         }
         keys = {key: changed(protocol.keys[key], changes) for key, changes in case.keys.items()}
         protocol = protocol.model_copy(update=update | {"keys": protocol.keys | keys})
+    parties = protocol.keys["parties"]
+    if any_parties and parties.max and parties.max > max(parties.min or 2, 2):
+        keys = {"parties": changed(parties, {"max": LIMITS["parties"]})}
+        protocol = protocol.model_copy(update={"keys": protocol.keys | keys})
     return protocol

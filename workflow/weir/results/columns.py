@@ -18,6 +18,8 @@ TRAILING = (
     "setup_seconds",
     "offline_seconds",
     "online_seconds",
+    "seconds_low",
+    "seconds_high",
     "setup_bytes",
     "offline_bytes",
     "online_bytes",
@@ -62,6 +64,9 @@ DETAILS = (
     "outputs",
     "shares_kept",
     "provisional",
+    "traces",
+    "profile",
+    "held_out",
 )
 
-RESERVED_NAMES = frozenset((*LEADING, *TRAILING, *DETAILS))
+RESERVED_NAMES = frozenset((*LEADING, *TRAILING, *DETAILS, "cpu_speed", "extrapolate"))

@@ -16,13 +16,14 @@ from weir.results.columns import COMMON_KEYS, LEADING, TRAILING
 
 Record = dict[str, Any]
 
-_ALWAYS_PRESENT = {"run_id", "status", "keys", "provisional", "shares_kept"}
+_ALWAYS_PRESENT = {"run_id", "status", "source", "keys", "provisional", "shares_kept"}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @dataclass(frozen=True)
 class Store:
     folder: Path
+    shelf: str = "runs"
 
     @property
     def table(self) -> Path:
@@ -38,7 +39,7 @@ class Store:
         return self.folder / WORK_FOLDER / "scratch"
 
     def run_folder(self, run_id: str) -> Path:
-        return self.folder / "runs" / run_id
+        return self.folder / self.shelf / run_id
 
     def read(self, run_id: str) -> Record | None:
         """None if the run is missing, or its file is damaged."""
@@ -48,6 +49,13 @@ class Store:
             return None
         whole = isinstance(record, dict) and record.keys() >= _ALWAYS_PRESENT
         return record if whole and record["run_id"] == run_id else None
+
+    def is_pending(self, run_id: str, keep_shares: bool) -> bool:
+        record = self.read(run_id)
+        if record is None or record["status"] == "failed" or record["provisional"]:
+            return True
+        lacks_shares = record["source"] == "measured" and not record["shares_kept"]
+        return keep_shares and record["status"] == "ok" and lacks_shares
 
     def add(self, record: Record, staged: Path) -> None:
         """Turns the folder `staged`, with the record in it, into the run's folder."""

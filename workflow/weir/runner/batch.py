@@ -4,7 +4,7 @@ import re
 import secrets
 import shutil
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,9 +48,7 @@ class Runner:
         with ExitStack() as raised:
             try:
                 with machine_alone():
-                    bed = raised.enter_context(
-                        open_testbed(batch.testbed, batch.network, batch.hosts, self._delay_line)
-                    )
+                    bed = raised.enter_context(self._open(batch))
             except UnsupportedNetwork as refusal:
                 verdict = unsupported(refusal.reason, provisional=True)
                 self._record_all(waiting, verdict, refusal.link_check, janitor)
@@ -68,13 +66,11 @@ class Runner:
         record = self._blank(run, bed.link_check)
         parties: list[Party] = []
         try:
-            with machine_alone():
-                attempt = launch(run, self.plan.scenario, bed, janitor, folder)
-            parties = attempt.parties
-            record |= judge(run, attempt, folder)
+            parties, verdict = self._attempt(run, bed, janitor, folder)
+            record |= verdict
         except BrokenTestbed as problem:
             record |= failed(f"the testbed broke: {problem}")
-        staged = _staging(janitor)
+        staged = staging(janitor)
         if self.keep_shares and record["status"] == "ok":
             record["shares_kept"] = True
             for party in parties:
@@ -85,6 +81,16 @@ class Runner:
             (staged / "log.txt").write_text(_redacted(log, run.cell), encoding="utf-8")
         self._record(run, record, janitor)
         return str(record["status"])
+
+    def _open(self, batch: Batch) -> AbstractContextManager[Testbed]:
+        return open_testbed(batch.testbed, batch.network, batch.hosts, self._delay_line)
+
+    def _attempt(
+        self, run: Run, bed: Testbed, janitor: Janitor, folder: Path
+    ) -> tuple[list[Party], Record]:
+        with machine_alone():
+            attempt = launch(run, self.plan.scenario, bed, janitor, folder)
+        return attempt.parties, judge(run, attempt, folder)
 
     def _record_all(
         self, waiting: list[Run], verdict: Record, link_check: LinkCheck | None, janitor: Janitor
@@ -101,7 +107,7 @@ class Runner:
     def _record(self, run: Run, record: Record, janitor: Janitor) -> None:
         reason = " ".join(_redacted(record["reason"], run.cell).split())
         record["reason"] = "".join(filter(str.isprintable, reason[:MAX_REASON_LENGTH]))
-        self.store.add(record, _staging(janitor))
+        self.store.add(record, staging(janitor))
         self.announce(run, record)
 
     def _blank(self, run: Run, link_check: LinkCheck | None) -> Record:
@@ -126,7 +132,7 @@ def _verdict_without_running(run: Run) -> Record | None:
     return None
 
 
-def _staging(janitor: Janitor) -> Path:
+def staging(janitor: Janitor) -> Path:
     folder = janitor.scratch / "staged"
     folder.mkdir(exist_ok=True)
     return folder

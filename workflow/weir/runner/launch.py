@@ -17,6 +17,7 @@ from weir.runner.party import Party
 from weir.runner.process import Listener, start_party
 from weir.runner.tls import make_identity
 from weir.runner.watch import watch
+from weir.simulation.trace import party_file
 from weir.testbeds import Testbed
 
 
@@ -96,5 +97,5 @@ def _jobs(run: Run, scenario: Scenario, bed: Testbed, folder: Path) -> Iterator[
             "private_key": private_key,
             "output": share_folder(folder, party),
             "timeout_seconds": scenario.timeout,
-            "trace": None,
+            "trace": party_file(folder, party) if run.is_traced else None,
         }

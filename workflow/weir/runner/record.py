@@ -24,7 +24,7 @@ def blank_record(run: Run, scenario: str, link_check: LinkCheck | None) -> Recor
         "adversary": declared.adversary,
         "max_corrupt": declared.max_corrupt,
         "dealer": declared.dealer,
-        "source": "measured",
+        "source": run.source,
         "reason": "",
         "verified": False,
         "measured_rtt_ms": link_check and link_check.rtt_ms,

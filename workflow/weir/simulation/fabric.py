@@ -26,16 +26,6 @@ WAKE_SECONDS = 50e-6
 _WINDOW_SHARE = 0.9
 
 
-def obstacle(network: Network) -> str | None:
-    """What the model does not cover."""
-    cure = "use 'testbed: emulated'"
-    if network.loss or any(route.loss for route in network.routes):
-        return f"the simulator does not model loss; {cure}"
-    if network.congestion_control != "reno":
-        return f"the simulator models Reno, not {network.congestion_control}; {cure}"
-    return None
-
-
 def segment_bytes(network: Network) -> int:
     return network.mtu - _TCP_IP_HEADERS
 
@@ -216,7 +206,11 @@ class Fabric:
         ]
         self._links: dict[Hashable, Link] = {}
         self.connections = [
-            {target: Connection(self, source, target) for target in range(parties) if target != source}
+            {
+                target: Connection(self, source, target)
+                for target in range(parties)
+                if target != source
+            }
             for source in range(parties)
         ]
 

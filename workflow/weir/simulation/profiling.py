@@ -52,7 +52,9 @@ def _demand(stages: Trace, record: Record) -> Demand:
 def reach_of(network: Network, parties: int) -> Reach:
     """Takes every pair of parties to exchange the same number of bytes."""
     special = {link.party for link in network.links}
-    kinds = [(network.region(party), party if party in special else None) for party in range(parties)]
+    kinds = [
+        (network.region(party), party if party in special else None) for party in range(parties)
+    ]
     alike = Counter(kinds)
     examples = {kind: party for party, kind in enumerate(kinds)}
     rtt, loads = 0.0, Counter[tuple[object, int]]()

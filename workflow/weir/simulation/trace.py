@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, NotRequired
+from typing import Any, Literal
 
-from pydantic import NonNegativeInt, TypeAdapter, ValidationError
-from typing_extensions import TypedDict
+from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from weir.files import write_atomically
 
@@ -26,17 +25,16 @@ class TraceError(Exception):
     """A trace is missing, damaged or cannot have happened."""
 
 
-class _Line(TypedDict):
+class _Line(BaseModel):
     stream: NonNegativeInt
     cpu_nanos: NonNegativeInt
     step: Literal["begin", "send", "receive", "spawn", "end"]
-    phase: NotRequired[Literal["setup", "offline", "online"]]
-    peer: NotRequired[NonNegativeInt]
-    bytes: NotRequired[NonNegativeInt]
-    streams: NotRequired[list[NonNegativeInt]]
+    phase: Literal["setup", "offline", "online"] | None = None
+    peer: NonNegativeInt | None = None
+    bytes: NonNegativeInt = 0
+    streams: list[NonNegativeInt] | None = None
 
 
-_LINE = TypeAdapter(_Line)
 _SUBJECTS = {"begin": "phase", "send": "peer", "receive": "peer", "spawn": "streams", "end": "step"}
 
 
@@ -96,15 +94,15 @@ def _read(folder: Path, party: int, parties: int) -> Threads:
     with party_file(folder, party).open("rb") as file:
         for number, text in enumerate(file, 1):
             try:
-                line = _LINE.validate_json(text)
-                subject = dict(line)[_SUBJECTS[line["step"]]]
-            except (ValidationError, KeyError):
+                line = _Line.model_validate_json(text)
+            except ValidationError:
                 raise TraceError(f"line {number} of party {party}'s trace is no step") from None
-            stream, spent = line["stream"], line["cpu_nanos"] - clocks[line["stream"]]
-            if spent < 0 or line.get("peer") == party or line.get("peer", 0) >= parties:
+            subject = getattr(line, _SUBJECTS[line.step])
+            spent = line.cpu_nanos - clocks[line.stream]
+            if subject is None or spent < 0 or line.peer == party or (line.peer or 0) >= parties:
                 raise TraceError(f"line {number} of party {party}'s trace cannot have happened")
-            clocks[stream] += spent
-            threads[stream].append((line["step"], spent, subject, line.get("bytes", 0)))
+            clocks[line.stream] = line.cpu_nanos
+            threads[line.stream].append((line.step, spent, subject, line.bytes))
     return threads
 
 
@@ -121,7 +119,9 @@ def _stages(threads: Threads, party: int) -> list[tuple[str, Threads]]:
             raise TraceError(f"party {party} worked outside any phase")
 
     def adopt(steps: Sequence[Step], family: Threads) -> None:
-        for stream in (each for kind, _, streams, _ in steps if kind == "spawn" for each in streams):
+        for stream in (
+            each for kind, _, streams, _ in steps if kind == "spawn" for each in streams
+        ):
             if stream not in threads:
                 raise TraceError(f"party {party} started a thread that left no trace")
             family[stream] = threads.pop(stream)

@@ -11,9 +11,6 @@ from scipy.optimize import nnls
 
 from weir.analysis.costs.profile import Demand, Profile, Reach, timings, total_seconds
 
-MOST_PARTIES = 1000
-MOST_ITEMS = 2**32
-
 # An interval's half-width, as a logarithm: this, plus the worst error on a size left out...
 _LEAST_DOUBT = 0.15
 # ...or this where no size can be left out, and so much more for each doubling past the samples.

@@ -4,6 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+# How far the model is trusted.
+MOST_PARTIES = 1000
+MOST_ITEMS = 2**32
+
 
 @dataclass(frozen=True)
 class Demand:
@@ -44,7 +48,9 @@ class Timing:
     round_trips: float
 
 
-def timings(profile: Profile, parties: int, reach: Reach, cpu_speed: float = 1) -> dict[str, Timing]:
+def timings(
+    profile: Profile, parties: int, reach: Reach, cpu_speed: float = 1
+) -> dict[str, Timing]:
     connections = parties * (parties - 1)
     link_rate = reach.link_rate
     flow_rate = min(link_rate / (parties - 1), reach.shared_rate / connections)
