@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use weir_circuit::Circuit;
 use weir_lattice::NativeRing;
-use weir_party::{Error, Keys, Outcome, Party, Result};
+use weir_party::{Error, Keys, Outcome, Party, Phase, Result};
 use weir_testkit::{Envelope, Network};
 
 const SCHEMES: [&str; 3] = ["aes", "ddh", "rlwe"];
@@ -170,6 +170,41 @@ fn the_first_online_round_masks_the_inputs() {
                 externals.len() == 16 && (24..=104).contains(&ones),
                 "{scheme} {offline}: {ones}"
             );
+        }
+    }
+}
+
+#[test]
+fn opening_the_outputs_masks_does_not_show_an_inputs() {
+    // The XOR of two values. Party 1 gives zero, so its external values are its hidden bits.
+    let gates = (0..128).map(|bit| format!("2 1 {bit} {} {} XOR\n", bit + 128, bit + 256));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let text = format!("128 384\n2 128 128\n1 128\n{}", String::from_iter(gates));
+    std::fs::write(&file, text).unwrap();
+    for offline in ["ot", "bgw"] {
+        let (network, transcript) = recorded(3);
+        let changes = json!({"parties": 3, "offline": offline, "circuit": file.path(), "inputs": {"0": "5", "1": "0"}});
+        assert_eq!(outputs("aes", &network, changes).0, "0x5");
+        let messages = sent(&transcript, 1, 2);
+        let [offline @ .., hidden_bits, _keys] = &messages[..] else {
+            panic!("too few messages")
+        };
+        assert!(hidden_bits.len() == 16 && !offline.contains(hidden_bits));
+    }
+}
+
+#[test]
+fn the_online_phase_takes_two_rounds_and_shows_one_key_for_each_input_wire() {
+    for (scheme, key_bytes) in SCHEMES.into_iter().zip([16, 32, 1024]) {
+        let (network, transcript) = recorded(3);
+        let keys = keys(json!({"parties": 3, "offline": "bgw"}));
+        let ended = network.run(|party| run(scheme, party, &keys));
+        for (party, input_bytes) in [1, 1, 0].into_iter().enumerate() {
+            let messages = sent(&transcript, party, (party + 1) % 3);
+            let lengths: Vec<usize> = messages.iter().map(Vec::len).collect();
+            assert!(lengths.ends_with(&[input_bytes, 8 * key_bytes]), "{scheme}");
+            let online = &ended[party].figures.phases[&Phase::Online];
+            assert_eq!(online.bytes as usize, 2 * (input_bytes + 8 * key_bytes));
         }
     }
 }

@@ -75,9 +75,13 @@ pub fn pack(bits: &[bool]) -> Vec<u8> {
 
 /// Takes `count` bits that `peer` sent with [`pack`].
 pub fn receive_bits(party: &Party, peer: usize, count: usize) -> Result<Vec<bool>> {
-    let bytes = party.receive(peer, count.div_ceil(8))?;
+    Ok(unpack(&party.receive(peer, count.div_ceil(8))?, count))
+}
+
+/// The first `count` bits of what [`pack`] gave.
+pub fn unpack(bytes: &[u8], count: usize) -> Vec<bool> {
     let bit = |index: usize| bytes[index / 8] >> (index % 8) & 1 == 1;
-    Ok((0..count).map(bit).collect())
+    (0..count).map(bit).collect()
 }
 
 pub fn random_bits(prg: &mut Prg, count: usize) -> Zeroizing<Vec<bool>> {

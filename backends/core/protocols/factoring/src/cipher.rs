@@ -3,10 +3,10 @@
 //! Keys, packing, masks and the wire format lie above these traits, so engines interoperate.
 
 use rug::Integer;
+use weir_montgomery::{LANES, Lanes, Modulus, Residues, powers};
 use weir_party::{Prg, Result};
 
-use crate::montgomery::{LANES, Lanes, Modulus, Residues};
-use crate::{dgk, paillier, powers};
+use crate::{dgk, paillier};
 
 /// Turns keys into the objects that compute with them.
 pub trait Ciphers: Send + Sync {

@@ -6,12 +6,12 @@
 use std::iter::{successors, zip};
 
 use rug::Integer;
+use weir_montgomery::powers::{self, FixedBase};
+use weir_montgomery::{LANES, Lanes, Modulus, Residues, to_lanes};
 use weir_party::Prg;
 
 use crate::cipher::{Evaluator, Owner, Sums};
 use crate::integers::{Crt, invert, random_below, random_prime};
-use crate::montgomery::{LANES, Lanes, Modulus, Residues, to_lanes};
-use crate::powers::{self, FixedBase};
 
 /// The logarithm is found this many bits at a time, so log u is a multiple of it.
 pub const DIGIT_BITS: usize = 4;

@@ -1,17 +1,13 @@
 //! Random numbers, primes and remainders for the keys.
 
 use rug::Integer;
-use rug::integer::{IsPrime, Order};
+use rug::integer::IsPrime;
 use rug::ops::RemRounding;
+pub use weir_montgomery::random_bits;
 use weir_party::Prg;
 
 /// GMP runs Baillie-PSW, then this many Miller-Rabin rounds less 24.
 const PRIME_TESTS: u32 = 28;
-
-/// Uniform below `2^bits`.
-pub fn random_bits(prg: &mut Prg, bits: usize) -> Integer {
-    Integer::from_digits(&prg.vector::<u64>(bits.div_ceil(64)), Order::Lsf).keep_bits(bits as u32)
-}
 
 /// Within 2^-128 of uniform below `bound`.
 pub fn random_below(prg: &mut Prg, bound: &Integer) -> Integer {

@@ -5,10 +5,8 @@
 mod cipher;
 pub mod dgk;
 mod integers;
-mod montgomery;
 pub mod paillier;
 mod parameters;
-mod powers;
 mod scheme;
 
 use serde::Deserialize;

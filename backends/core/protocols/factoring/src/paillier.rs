@@ -5,12 +5,12 @@
 use std::iter::zip;
 
 use rug::Integer;
+use weir_montgomery::powers::{self, FixedBase};
+use weir_montgomery::{LANES, Lanes, Modulus, to_lanes};
 use weir_party::Prg;
 
 use crate::cipher::{Evaluator, Owner, Sums};
 use crate::integers::{Crt, invert, random_below, random_prime};
-use crate::montgomery::{LANES, Lanes, Modulus, to_lanes};
-use crate::powers::{self, FixedBase};
 
 /// A sum has at most 2^8 terms with 64-bit scalars, and its randomness is hidden to 2^-40.
 const SMUDGING_BITS: usize = 8 + 64 + 40;

@@ -1,10 +1,10 @@
 //! Key sizes, and how values fill plaintexts and batches.
 
+use weir_montgomery::LANES;
 use weir_party::{Error, Result};
 use weir_triples::Layout;
 use weir_triples::ahe::SMUDGING_BITS;
 
-use crate::montgomery::LANES;
 use crate::{Keys, dgk};
 
 /// The security level of each size of modulus, after NIST SP 800-57. Only tests use the first.

@@ -5,6 +5,7 @@
 
 mod dealing;
 mod garbling;
+mod products;
 #[cfg(test)]
 mod tests;
 

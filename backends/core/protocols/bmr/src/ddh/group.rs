@@ -1,11 +1,10 @@
-//! The quadratic residues modulo a safe prime, with products and powers in batches.
+//! The quadratic residues modulo a safe prime, with powers and quotients in batches.
 
 use rug::Integer;
 use rug::integer::Order;
-use weir_party::{Error, Result};
+use weir_montgomery::{LANES, Lanes, Modulus, powers, to_lanes};
+use weir_party::{Error, Prg, Result};
 
-#[cfg(target_arch = "x86_64")]
-use crate::kernels::montgomery::{LANES, Montgomery};
 use crate::sharing::{BigPrime, Field};
 
 /// The MODP groups of RFC 2409 and RFC 3526, by width κ: p = 2^κ − 2^(κ−64) − 1 +
@@ -22,10 +21,9 @@ pub struct Group {
     pub security_bits: u32,
     /// The length of an element.
     pub words: usize,
-    /// R modulo p, where a product of two elements is divided by R.
-    one: Vec<u64>,
-    #[cfg(target_arch = "x86_64")]
-    lanes: Option<Montgomery>,
+    pub modulus: Modulus,
+    /// 1 in Montgomery form.
+    pub one: Vec<u64>,
 }
 
 pub fn integer(words: &[u64]) -> Integer {
@@ -33,29 +31,21 @@ pub fn integer(words: &[u64]) -> Integer {
 }
 
 impl Group {
-    /// `vectors` allows vector instructions.
-    pub fn new(bits: u32, vectors: bool) -> Result<Self> {
+    pub fn new(bits: u32) -> Result<Self> {
         let known = GROUPS.into_iter().find(|group| group.0 == bits);
         let (_, offset, security_bits) =
             known.ok_or_else(|| Error::Invalid(format!("no group of {bits} bits")))?;
         let power = |exponent: u32| Integer::from(1) << exponent;
         let prime: Integer =
             power(bits) - power(bits - 64) - 1_u32 + ((scaled_pi(bits - 130) + offset) << 64);
-        #[cfg(target_arch = "x86_64")]
-        let lanes = Montgomery::new(&prime.to_digits(Order::Lsf)).filter(|_| vectors);
-        #[cfg(target_arch = "x86_64")]
-        let radix_bits = lanes.as_ref().map_or(0, Montgomery::radix_bits);
-        #[cfg(not(target_arch = "x86_64"))]
-        let (radix_bits, _) = (0, vectors);
         let mut group = Self {
+            modulus: Modulus::new(&prime),
             field: BigPrime(prime),
             security_bits,
             words: bits as usize / 64,
             one: Vec::new(),
-            #[cfg(target_arch = "x86_64")]
-            lanes,
         };
-        group.one = group.to_words(&group.field.reduced(power(radix_bits)));
+        group.one = group.to_words(&group.join(&group.modulus.one())[0]);
         Ok(group)
     }
 
@@ -69,79 +59,48 @@ impl Group {
         words
     }
 
-    /// `element` in the form that tables hold.
-    pub fn to_factor(&self, element: &Integer) -> Integer {
-        self.field.product(element, &integer(&self.one))
-    }
-
-    /// The product of each list, in which all elements but one went through [`Self::to_factor`].
-    pub fn products(&self, lists: &[Vec<&[u64]>]) -> Vec<Integer> {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(lanes) = &self.lanes {
-            let mut order: Vec<usize> = (0..lists.len()).collect();
-            order.sort_by_key(|&index| lists[index].len());
-            let mut products = vec![Integer::new(); lists.len()];
-            for indices in order.rchunks(LANES) {
-                let lists: Vec<_> = indices.iter().map(|&index| &lists[index][..]).collect();
-                for (&index, words) in indices.iter().zip(lanes.products(&lists, &self.one)) {
-                    products[index] = self.field.reduced(integer(&words));
-                }
-            }
-            return products;
-        }
-        let product = |list: &Vec<&[u64]>| {
-            let (mut product, mut factor) = (Integer::from(1), Integer::new());
-            for words in list {
-                factor.assign_digits(words, Order::Lsf);
-                product *= &factor;
-                product %= self.prime();
-            }
-            product
-        };
-        lists.iter().map(product).collect()
+    /// The numbers with these digits, reduced. Their form does not change.
+    pub fn join(&self, digits: &[Lanes]) -> [Integer; LANES] {
+        self.modulus.join(digits).map(|x| self.field.reduced(x))
     }
 
     /// Each base to its exponent of at most `bits` bits, in time that does not depend on the
     /// exponent's digits.
-    pub fn powers(&self, bases: &[Integer], exponents: &[Integer], bits: u32) -> Vec<Integer> {
-        let mut powers = Vec::with_capacity(bases.len());
-        #[cfg(target_arch = "x86_64")]
-        if let Some(lanes) = &self.lanes {
-            // With a single base, GMP is faster than a register that is mostly empty.
-            let batches = bases.chunks(LANES).zip(exponents.chunks(LANES));
-            for (bases, exponents) in batches.take_while(|(bases, _)| bases.len() > 1) {
-                let bases: Vec<_> = bases
-                    .iter()
-                    .map(|base| self.to_words(&self.to_factor(base)))
-                    .collect();
-                let exponents: Vec<_> = exponents
-                    .iter()
-                    .map(|exponent| self.to_words(exponent))
-                    .collect();
-                let [bases, exponents] = [&bases, &exponents]
-                    .map(|all| all.iter().map(Vec::as_slice).collect::<Vec<_>>());
-                let results = lanes.powers(&bases, &exponents, bits as usize, &self.one);
-                powers.extend(
-                    results
-                        .iter()
-                        .map(|words| self.field.reduced(integer(words))),
+    pub fn powers(&self, bases: &[Integer], exponents: &[Integer], bits: usize) -> Vec<Integer> {
+        /// With fewer, GMP is faster than lanes that are mostly empty.
+        const FEWEST: usize = 4;
+        let mut results = Vec::with_capacity(bases.len());
+        for (bases, exponents) in bases.chunks(LANES).zip(exponents.chunks(LANES)) {
+            if bases.len() < FEWEST {
+                let power = |(base, exponent): (&Integer, &Integer)| match *exponent == 0 {
+                    true => Integer::from(1),
+                    false => base.clone().secure_pow_mod(exponent, self.prime()),
+                };
+                results.extend(bases.iter().zip(exponents).map(power));
+            } else {
+                let term = (
+                    self.modulus.load(bases),
+                    to_lanes(exponents, 64, bits.div_ceil(64)),
                 );
+                let found = self
+                    .modulus
+                    .store(&powers::product(&self.modulus, &[term], bits));
+                results.extend(found.into_iter().take(bases.len()));
             }
         }
-        let power = |(base, exponent): (&Integer, &Integer)| match exponent.significant_bits() {
-            0 => Integer::from(1),
-            used => {
-                debug_assert!(used <= bits);
-                base.clone().secure_pow_mod(exponent, self.prime())
-            }
-        };
-        powers.extend(bases.iter().zip(exponents).skip(powers.len()).map(power));
-        powers
+        results
     }
 
-    /// Each numerator over its denominator, for one inversion in all.
-    pub fn quotients(&self, numerators: &[&Integer], denominators: &[Integer]) -> Vec<Integer> {
-        let (mut quotients, mut running) = (Vec::with_capacity(numerators.len()), Integer::from(1));
+    /// Each numerator over its denominator, for one inversion in all. What is inverted has a random
+    /// factor, since the time of an inversion depends on the value.
+    pub fn quotients(
+        &self,
+        prg: &mut Prg,
+        numerators: &[&Integer],
+        denominators: &[Integer],
+    ) -> Vec<Integer> {
+        let mut quotients = Vec::with_capacity(numerators.len());
+        let mut running = self.field.random(prg, 1).remove(0);
         for (numerator, denominator) in numerators.iter().zip(denominators) {
             quotients.push(self.field.product(numerator, &running));
             running = self.field.product(&running, denominator);

@@ -3,6 +3,7 @@
 //! A label is the integer 2·key + e.
 
 mod fan_in;
+mod generators;
 mod group;
 mod tables;
 #[cfg(test)]
@@ -11,33 +12,38 @@ mod tests;
 use bytemuck::{cast_slice, cast_slice_mut};
 use rug::Integer;
 use rug::integer::Order;
+use weir_montgomery::random_bits;
 use weir_party::{Error, Outcome, Party, Preset, Prg, Result, Seed};
 
 use self::fan_in::Fraction;
+use self::generators::{Generators, Power, Purpose};
 use self::group::{Group, integer};
-use self::tables::Table;
+use self::tables::Access;
 use crate::homomorphic::{EXTERNAL_SHARE_BITS, KeyHomomorphicPrf, Points, Role};
-use crate::keys::{DdhKeys, Variant};
+use crate::keys::{DdhKeys, Offline, Variant};
 use crate::scheme::{Block, Layout, Query, ROWS};
-use crate::sharing::{
-    BigPrime, Bounds, Field, Multiplier, Products, STATISTICAL_BITS, Transport, random_integer,
-};
+use crate::sharing::{BigPrime, Bounds, Field, Multiplier, Products, STATISTICAL_BITS, Transport};
 
 /// A joint key is so much wider than an individual one. As in the paper, that serves 1,023 parties.
 const JOINT_BITS: u32 = 10;
+/// An evaluator's tables take the first of these and a quarter of the garbled circuit, up to the second.
+const PUBLIC_TABLE_BYTES: [usize; 2] = [24 << 20, 64 << 20];
+const SECRET_TABLE_BYTES: usize = 12 << 20;
 
 pub struct Ddh {
     group: Group,
-    seed: Seed,
     /// The width of an individual key.
     key_bits: u32,
-    /// By point, for the generators that have a table.
-    tables: Vec<Option<Table>>,
+    /// For joint keys, which an evaluator or a dealer has.
+    public: Generators,
+    /// For individual keys.
+    secret: Generators,
+    has_tables: bool,
 }
 
 impl Ddh {
     pub fn new(keys: &DdhKeys, seed: &Seed, points: &Points) -> Result<Self> {
-        let group = Group::new(keys.group_bits, true)?;
+        let group = Group::new(keys.group_bits)?;
         let key_bits = match keys.variant {
             // Then 2·key + e < p/2, and a square has one root in that range.
             Variant::RandomOracle | Variant::Precomputed => keys.group_bits - 3 - JOINT_BITS,
@@ -45,29 +51,35 @@ impl Ddh {
             Variant::Short256 => 256,
             Variant::Short500 => 500,
         };
-        let mut prf = Self {
-            group,
-            seed: *seed,
-            key_bits,
-            tables: Vec::new(),
-        };
-        if prf.security_bits() < 128 && keys.circuit.preset != Preset::Paper {
+        if security_bits(&group, key_bits) < 128 && keys.circuit.preset != Preset::Paper {
             let reason = "groups below 3072 bits and keys of 160 bits need `preset: paper`";
             return Err(Error::Unsupported(reason.into()));
         }
-        let bits = prf.label_bits() as usize;
-        let windows = tables::windows(&prf.group, points.uses().unwrap_or_default(), bits);
-        let table = |point: usize| {
-            let window = windows[point / ROWS]?;
-            Some(Table::new(&prf.group, &prf.generator(point), bits, window))
+        let uses = points.uses().unwrap_or_default();
+        let garbled_bytes = uses.iter().sum::<usize>() * ROWS * group.words * size_of::<u64>();
+        let [least, most] = PUBLIC_TABLE_BYTES;
+        let public = Purpose {
+            access: Access::Indexed,
+            exponent_bits: (key_bits + JOINT_BITS + 1) as usize,
+            budget_bytes: most.min(least + garbled_bytes / 4),
         };
-        prf.tables = (0..ROWS * windows.len()).map(table).collect();
-        Ok(prf)
-    }
-
-    /// Pollard's kangaroo finds a key in the square root of its range.
-    fn security_bits(&self) -> u32 {
-        self.group.security_bits.min(self.key_bits / 2)
+        let secret = Purpose {
+            access: Access::Scanned,
+            exponent_bits: key_bits as usize + 1,
+            budget_bytes: SECRET_TABLE_BYTES,
+        };
+        let own_uses = if keys.circuit.offline == Offline::Dealer {
+            &[]
+        } else {
+            uses
+        };
+        Ok(Self {
+            public: Generators::new(&group, seed, uses, public),
+            secret: Generators::new(&group, seed, own_uses, secret),
+            has_tables: !uses.is_empty(),
+            group,
+            key_bits,
+        })
     }
 
     /// The width of a joint label, and of the sum of two joint keys.
@@ -75,72 +87,20 @@ impl Ddh {
         self.key_bits + JOINT_BITS + 1
     }
 
-    /// H(`point`): a hash, squared.
-    fn generator(&self, point: usize) -> Integer {
-        let mut hasher = blake3::Hasher::new_keyed(&self.seed);
-        hasher
-            .update(b"generator")
-            .update(&(point as u64).to_le_bytes());
-        let mut words = vec![0_u64; self.group.words];
-        hasher.finalize_xof().fill(cast_slice_mut(&mut words));
-        self.group.field.reduced(integer(&words).square())
-    }
-
-    /// F(x) · factor for each query. Only `public` keys may choose table entries.
-    fn apply(&self, queries: &[Query], factors: &[&[u64]], public: bool) -> Vec<Integer> {
-        let key = |label: &[Block]| integer(cast_slice(label)) >> 1;
-        let exponents: Vec<Integer> = queries
-            .iter()
-            .map(|query| key(query.labels[0]) + key(query.labels[1]))
-            .collect();
-        let table_of = |index: usize| {
-            self.tables
-                .get(queries[index].point)?
-                .as_ref()
-                .filter(|_| public)
+    /// F(x) · factor for each query.
+    fn apply(
+        &self,
+        generators: &Generators,
+        queries: &[Query],
+        factors: &[&[u64]],
+    ) -> Vec<Integer> {
+        let power = |(query, &factor): (&Query, _)| Power {
+            point: query.point,
+            exponent: sum_of_keys(query.labels),
+            factor,
         };
-        let (tabled, direct): (Vec<usize>, Vec<usize>) =
-            (0..queries.len()).partition(|&index| table_of(index).is_some());
-
-        let digits: Vec<Vec<u64>> = tabled
-            .iter()
-            .map(|&index| exponents[index].to_digits(Order::Lsf))
-            .collect();
-        let list = |(&index, digits): (&usize, _)| {
-            let entries = table_of(index)
-                .into_iter()
-                .flat_map(|table| table.factors(digits, self.group.words));
-            [factors[index]].into_iter().chain(entries).collect()
-        };
-        let lists: Vec<Vec<&[u64]>> = tabled
-            .iter()
-            .zip(digits.iter().map(Vec::as_slice))
-            .map(list)
-            .collect();
-        let mut results = vec![Integer::new(); queries.len()];
-        for (&index, product) in tabled.iter().zip(self.group.products(&lists)) {
-            results[index] = product;
-        }
-
-        let base_and_exponent = |&index: &usize| {
-            (
-                self.generator(queries[index].point),
-                exponents[index].clone(),
-            )
-        };
-        let (bases, exponents): (Vec<_>, Vec<_>) = direct.iter().map(base_and_exponent).unzip();
-        let bits = if public {
-            self.label_bits()
-        } else {
-            self.key_bits + 1
-        };
-        for (&index, power) in direct
-            .iter()
-            .zip(self.group.powers(&bases, &exponents, bits))
-        {
-            results[index] = self.group.field.product(&power, &integer(factors[index]));
-        }
-        results
+        let powers: Vec<Power> = queries.iter().zip(factors).map(power).collect();
+        generators.raise(&self.group, &powers)
     }
 
     /// f⁻¹, or None for what is no square of a label.
@@ -158,7 +118,7 @@ impl Ddh {
         let exponents = vec![(prime.clone() + 1) >> 2; squares.len()];
         let smaller = |root: Integer| Some(Integer::from(prime - &root).min(root)).filter(in_range);
         self.group
-            .powers(&squares, &exponents, bits)
+            .powers(&squares, &exponents, bits as usize)
             .into_iter()
             .map(smaller)
             .collect()
@@ -174,16 +134,35 @@ impl Ddh {
     }
 }
 
+/// Pollard's kangaroo finds a key in the square root of its range.
+fn security_bits(group: &Group, key_bits: u32) -> u32 {
+    group.security_bits.min(key_bits / 2)
+}
+
+/// The sum of two labels' keys, as words.
+fn sum_of_keys(labels: [&[Block]; 2]) -> Vec<u64> {
+    let key_word = |label: &[Block], index: usize| {
+        let words: &[u64] = cast_slice(label);
+        words[index] >> 1 | words.get(index + 1).map_or(0, |above| above << 63)
+    };
+    let (mut sum, mut carry) = (vec![0; 2 * labels[0].len()], false);
+    for (index, word) in sum.iter_mut().enumerate() {
+        let [left, right] = labels.map(|label| key_word(label, index));
+        (*word, carry) = left.carrying_add(right, carry);
+    }
+    sum
+}
+
 impl KeyHomomorphicPrf for Ddh {
     type Field = BigPrime;
     /// The square of a label, or of one party's factor of it.
     type Message = Fraction;
 
     fn layout(&self) -> Layout {
-        let products = if self.tables.is_empty() {
-            2 * self.label_bits()
-        } else {
+        let products = if self.has_tables {
             self.label_bits() / 6
+        } else {
+            2 * self.label_bits()
         };
         Layout {
             label: self.label_bits().div_ceil(Block::BITS) as usize,
@@ -194,7 +173,7 @@ impl KeyHomomorphicPrf for Ddh {
 
     fn describe(&self) -> Outcome {
         let outcome = Outcome {
-            security_bits: self.security_bits(),
+            security_bits: security_bits(&self.group, self.key_bits),
             statistical_bits: Some(STATISTICAL_BITS),
             ..Outcome::default()
         };
@@ -202,7 +181,7 @@ impl KeyHomomorphicPrf for Ddh {
     }
 
     fn draw_label(&self, prg: &mut Prg, role: Role, external: bool, label: &mut [Block]) {
-        let key = random_integer(prg, self.key_bits + role.summands().ilog2());
+        let key = random_bits(prg, (self.key_bits + role.summands().ilog2()) as usize);
         (key * 2_u32 + u32::from(external)).write_digits::<u64>(cast_slice_mut(label), Order::Lsf);
     }
 
@@ -234,7 +213,7 @@ impl KeyHomomorphicPrf for Ddh {
     /// Equation 10.
     fn encrypt(
         &self,
-        _: &mut Prg,
+        prg: &mut Prg,
         role: Role,
         queries: &[Query],
         messages: &[&Fraction],
@@ -244,18 +223,22 @@ impl KeyHomomorphicPrf for Ddh {
             .iter()
             .map(|message| self.group.to_words(&message.denominator))
             .collect();
+        let generators = match role {
+            Role::Party => &self.secret,
+            Role::Dealer(_) => &self.public,
+        };
         let factors: Vec<_> = words.iter().map(Vec::as_slice).collect();
-        let denominators = self.apply(queries, &factors, matches!(role, Role::Dealer(_)));
+        let denominators = self.apply(generators, queries, &factors);
         let numerators: Vec<_> = messages.iter().map(|message| &message.numerator).collect();
         let rows = cast_slice_mut::<_, u64>(rows).chunks_mut(self.group.words);
-        for (row, quotient) in rows.zip(self.group.quotients(&numerators, &denominators)) {
+        for (row, quotient) in rows.zip(self.group.quotients(prg, &numerators, &denominators)) {
             quotient.write_digits(row, Order::Lsf);
         }
     }
 
     fn decrypt(&self, queries: &[Query], rows: &[&[Block]], labels: &mut [Block]) -> bool {
         let rows: Vec<&[u64]> = rows.iter().map(|row| cast_slice(row)).collect();
-        let roots = self.roots(self.apply(queries, &rows, true));
+        let roots = self.roots(self.apply(&self.public, queries, &rows));
         let intact = roots.iter().all(Option::is_some);
         for (label, root) in labels.chunks_mut(self.layout().label).zip(roots) {
             root.unwrap_or_default()
@@ -265,7 +248,8 @@ impl KeyHomomorphicPrf for Ddh {
     }
 
     fn is_row(&self, row: &[Block]) -> bool {
-        integer(cast_slice(row)) < *self.group.prime()
+        let element = integer(cast_slice(row));
+        element != 0 && element < *self.group.prime()
     }
 
     fn combine_rows(&self, sum: &mut [Block], share: &[Block]) {

@@ -16,7 +16,7 @@ fn the_groups_are_the_safe_primes_of_the_rfcs() {
         (3072, 0x4b82_d120_a93a_d2ca),
     ];
     for (bits, word) in known {
-        let prime = Group::new(bits, true).unwrap().field.0;
+        let prime = Group::new(bits).unwrap().field.0;
         assert_eq!(prime.to_digits::<u64>(Order::Lsf)[..2], [u64::MAX, word]);
         assert_eq!(prime.significant_bits(), bits);
         assert!(
@@ -28,20 +28,14 @@ fn the_groups_are_the_safe_primes_of_the_rfcs() {
 }
 
 #[test]
-fn products_and_powers_agree_with_gmp_on_every_path() {
+fn tables_and_powers_agree_with_gmp() {
     let mut prg = Prg::from_seed(&[3; 32]);
-    for (bits, vectors) in [
-        (1024, true),
-        (1536, true),
-        (2048, true),
-        (3072, true),
-        (1024, false),
-    ] {
-        let group = Group::new(bits, vectors).unwrap();
-        for count in [1, 2, 3, 5, 9] {
+    for bits in [1024, 1536, 2048, 3072] {
+        let group = Group::new(bits).unwrap();
+        for count in [1, 2, 3, 5, 8] {
             let mut bases = group.field.random(&mut prg, count);
             bases[0] = group.prime().clone() - 1;
-            let mut exponents: Vec<_> = (0..count).map(|_| random_integer(&mut prg, 69)).collect();
+            let mut exponents: Vec<_> = (0..count).map(|_| random_bits(&mut prg, 69)).collect();
             exponents[count / 2] >>= 69 * (count as u32 % 2);
             let power = |(base, exponent): (&Integer, _)| {
                 base.clone().pow_mod(exponent, group.prime()).unwrap()
@@ -49,28 +43,22 @@ fn products_and_powers_agree_with_gmp_on_every_path() {
             let expected: Vec<_> = bases.iter().zip(&exponents).map(power).collect();
             assert_eq!(group.powers(&bases, &exponents, 69), expected);
 
-            let tables: Vec<_> = bases
-                .iter()
-                .zip(1..)
-                .map(|(base, i)| Table::new(&group, base, 69, 1 + i % 5))
-                .collect();
-            let (one, digits) = (
-                group.to_words(&1.into()),
-                exponents
-                    .iter()
-                    .map(|e| group.to_words(e))
-                    .collect::<Vec<_>>(),
-            );
-            let list = |index: usize| {
-                [&one[..]]
-                    .into_iter()
-                    .chain(tables[index].factors(&digits[index], group.words))
-                    .collect()
+            let table =
+                |(base, window): (_, usize)| tables::Table::new(&group, base, 69, 1 + window % 5);
+            let tables: Vec<_> = bases.into_iter().zip(1..).map(table).collect();
+            let digits: Vec<_> = exponents.iter().map(|x| group.to_words(x)).collect();
+            let term = |index: usize| tables::Term {
+                table: &tables[index],
+                exponent: &digits[index],
+                factor: &[1],
             };
-            assert_eq!(
-                group.products(&(0..count).map(list).collect::<Vec<_>>()),
-                expected
-            );
+            let terms: Vec<_> = (0..count).map(term).collect();
+            for access in [Access::Indexed, Access::Scanned] {
+                assert_eq!(
+                    Vec::from_iter(tables::evaluate(&group, &terms, access)),
+                    expected
+                );
+            }
         }
     }
 }
@@ -86,7 +74,9 @@ fn a_pad_is_a_residue_raised_to_both_keys_of_full_width() {
     });
     let [u, v] = [&left, &right].map(|label| integer(cast_slice(label)) >> 1_u32);
     assert!(u.significant_bits() > 150 && v.significant_bits() > 150);
-    let generators: Vec<_> = (0..20).map(|point| prf.generator(point)).collect();
+    let generators: Vec<_> = (0..20)
+        .map(|point| generators::generator(&prf.group, &[0; 32], point))
+        .collect();
     assert!(
         generators
             .windows(2)
@@ -116,7 +106,7 @@ fn a_pad_is_a_residue_raised_to_both_keys_of_full_width() {
 
 #[test]
 fn the_fan_in_shows_each_party_a_random_factor_alone() {
-    let field = Group::new(1024, false).unwrap().field;
+    let field = Group::new(1024).unwrap().field;
     for (transport, parties) in [(Transport::Ot, 2), (Transport::Ot, 4), (Transport::Bgw, 3)] {
         let (network, transcript) = recorded(parties);
         let ended = network.run(|party| {

@@ -1,40 +1,23 @@
 //! Products for an honest majority (Ben-Or, Goldwasser and Wigderson), in one round.
 
-use weir_party::{Party, Prg, Result, Seed};
-use zeroize::Zeroizing;
+use weir_party::{Party, Prg, Result};
 
-use super::{Field, Products};
+use super::{Field, Products, Zeros};
 
-/// One thread's randomness: its own, and a stream in common with each peer.
+/// One thread's randomness.
 pub struct Bgw {
     own: Prg,
-    common: Vec<(usize, Prg)>,
+    zeros: Zeros,
 }
 
 impl Bgw {
-    /// Agrees on a seed with each peer, and gives one instance for each thread.
+    /// Runs the setup, and gives one instance for each thread.
     pub fn connect(party: &Party) -> Result<Vec<Self>> {
-        let mut seeds = Vec::new();
-        for peer in party.peers() {
-            let seed = Zeroizing::new(Prg::from_os().random::<Seed>());
-            if party.id() < peer {
-                party.send(peer, &*seed)?;
-            }
-            seeds.push((peer, seed));
-        }
-        for (peer, seed) in &mut seeds[..party.id()] {
-            **seed = party.receive_array(*peer)?;
-        }
-        let instance = |thread| {
-            let stream = |(peer, seed): &(usize, Zeroizing<Seed>)| {
-                (*peer, Prg::derive(seed, "shares of zero", thread as u64))
-            };
-            Self {
-                own: Prg::from_os(),
-                common: seeds.iter().map(stream).collect(),
-            }
+        let instance = |zeros| Self {
+            own: Prg::from_os(),
+            zeros,
         };
-        Ok((0..party.threads()).map(instance).collect())
+        Ok(Zeros::connect(party)?.into_iter().map(instance).collect())
     }
 
     /// The factors become Shamir shares of degree t, below n/2. Their products lie on a polynomial
@@ -50,7 +33,9 @@ impl Bgw {
         let (scalars, vectors) = factors.split_at(products.scalars.len());
         let mut weighted = vec![F::Element::default(); scalars.len()];
         field.add_multiple(&mut weighted, &lagrange_weight(party, field), scalars);
-        let mut shares = self.share_zero(party, field, scalars.len() * products.width);
+        let mut shares = self
+            .zeros
+            .share(party, field, scalars.len() * products.width);
         let on_polynomials = Products {
             scalars: &weighted,
             vectors,
@@ -85,18 +70,6 @@ impl Bgw {
         let mut shares = share_for(party.id());
         field.collect(party, &mut shares)?;
         Ok(shares)
-    }
-
-    fn share_zero<F: Field>(&mut self, party: &Party, field: &F, count: usize) -> Vec<F::Element> {
-        let mut shares = vec![F::Element::default(); count];
-        for (peer, stream) in &mut self.common {
-            let masks = field.random(stream, count);
-            match party.id() < *peer {
-                true => field.add(&mut shares, &masks),
-                false => field.subtract(&mut shares, &masks),
-            }
-        }
-        shares
     }
 }
 

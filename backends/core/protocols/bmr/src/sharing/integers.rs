@@ -8,10 +8,11 @@ use std::sync::LazyLock;
 
 use rug::Integer;
 use weir_lattice::primes;
+use weir_montgomery::random_bits;
 use weir_party::{Party, Prg, Result};
 
 use super::words::{Request, answer};
-use super::{Links, Products, STATISTICAL_BITS, random_integer};
+use super::{Links, Products, STATISTICAL_BITS};
 use crate::session::MAX_GARBLERS;
 
 /// What is publicly known about the shares of the factors.
@@ -69,7 +70,7 @@ pub fn multiply(
     let (mut prg, mut factors) = (Prg::from_os(), None);
     for link in links.iter_mut().filter(|(peer, _)| has_scalars(*peer)) {
         let factors = factors.get_or_insert_with(|| base.split(others()));
-        let draw = |_| random_integer(&mut prg, bounds.mask_bits());
+        let draw = |_| random_bits(&mut prg, bounds.mask_bits() as usize);
         let masks: Vec<Integer> = (0..shares.len()).map(draw).collect();
         answer(
             party,

@@ -7,20 +7,22 @@ mod integers;
 mod tests;
 mod vectors;
 mod words;
+mod zeros;
 
 pub use bgw::Bgw;
-pub use fields::{BigPrime, Bytes, Mersenne, Residues, random_integer, reduce_once};
+pub use fields::{BigPrime, Bytes, Mersenne, Residues, reduce_once};
 pub use integers::Bounds;
 use rug::Integer;
 use weir_ot::{OtEngine, OtLink, SoftSpoken, Variant};
 use weir_party::{Error, Party, Prg, Result};
+pub use zeros::Zeros;
 
 /// The statistical security of each masked value.
 pub const STATISTICAL_BITS: u32 = 40;
 
 /// What a party sends for one batch of gates, over all threads and peers. Each batch takes a fixed
 /// number of rounds, so a larger one hides more latency and takes more memory.
-const BATCH_BYTES: usize = 24 << 20;
+const BATCH_BYTES: usize = 16 << 20;
 
 /// How many items make a batch, if each costs `bytes` for each peer.
 pub fn batch_size(party: &Party, bytes: usize) -> usize {

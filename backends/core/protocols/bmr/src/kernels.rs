@@ -1,8 +1,5 @@
 //! Inner loops. Those on plain slices are vectorised by the compiler, for the level of the machine.
 
-#[cfg(target_arch = "x86_64")]
-pub mod montgomery;
-
 use weir_party::cpu::vectorized;
 
 /// Starts to load `values` into the cache.

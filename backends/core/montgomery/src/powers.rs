@@ -7,7 +7,7 @@ use std::iter::successors;
 use rug::Integer;
 use weir_party::{Prg, cpu};
 
-use crate::montgomery::{LANES, Lanes, Modulus, Residues};
+use crate::{LANES, Lanes, Modulus, Residues};
 
 /// The product of `base^exponent` over `terms`, with exponents below `2^bits` (Straus's method).
 pub fn product(modulus: &Modulus, terms: &[(Residues, Vec<Lanes>)], bits: usize) -> Residues {
@@ -110,14 +110,23 @@ fn select<T: Copy>(table: &[Vec<T>], index: Lanes, spread: impl Fn(T) -> Lanes) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::integers::random_bits;
-    use crate::montgomery::to_lanes;
+    use crate::{random_bits, to_lanes};
 
     #[test]
     fn every_kernel_agrees_with_gmp() {
         let mut prg = Prg::from_seed(&[1; 32]);
-        // The sizes lie on both sides of a digit boundary of each kernel.
-        for (modulus_bits, bits) in [(102, 1), (103, 7), (126, 64), (127, 130), (3072, 65)] {
+        // The sizes lie on both sides of a digit boundary, or a change of digit width, of each kernel.
+        for (modulus_bits, bits) in [
+            (102, 1),
+            (103, 7),
+            (126, 64),
+            (127, 130),
+            (897, 9),
+            (898, 9),
+            (3072, 65),
+            (3554, 3),
+            (3555, 3),
+        ] {
             let value = (Integer::from(1) << modulus_bits) - (random_bits(&mut prg, 40) | 1u32);
             let mut draw = |bits| -> Vec<_> {
                 let largest = (Integer::from(1) << bits) - 1;
@@ -133,7 +142,9 @@ mod tests {
                 let modulus = Modulus::on(&value, level);
                 let free = product(&modulus, &[(modulus.load(&bases), words.clone())], bits);
                 let table = FixedBase::new(&modulus, &bases[0], bits, 5);
-                let both = modulus.store(&table.times_power(&modulus, free, &words));
+                let both = table.times_power(&modulus, free, &words);
+                let (low_words, both) = (modulus.fingerprints(&both), modulus.store(&both));
+                assert_eq!(low_words.0, both.each_ref().map(Integer::to_u64_wrapping));
                 for (lane, found) in both.iter().enumerate() {
                     let expected = power(&bases[lane], lane) * power(&bases[0], lane) % &value;
                     assert_eq!(*found, expected, "{modulus_bits} bits on {level:?}");
