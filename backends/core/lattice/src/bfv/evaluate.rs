@@ -104,7 +104,7 @@ impl Worker<'_> {
     }
 
     /// Writes round(2^k·(c₁ + e′)/Δ): slots modulo p, and coefficients modulo 2^k.
-    fn round_c1(&mut self, reply: &mut [u8]) {
+    pub(super) fn round_c1(&mut self, reply: &mut [u8]) {
         let (rounding, c1) = (&self.bfv.roundings[1], &mut *self.sums[1]);
         let (limbs, kept) = (self.bfv.ring.limbs(), self.bfv.plain.limbs().len());
         let error = self.small.signed();

@@ -169,6 +169,21 @@ fn replies_are_rerandomised() {
 }
 
 #[test]
+fn c1_gets_a_fresh_error_before_it_is_rounded() {
+    // Only under so small a Δ does the error outlast the rounding.
+    let parameters = Parameters::published(1024, &[12289], &[40961], Integer::new());
+    let bfv = Bfv::new(&NativeRing, parameters.unwrap()).unwrap();
+    let mut worker = bfv.worker(Prg::from_seed(&[2; 32]));
+    let [first, second] = [(); 2].map(|()| {
+        (bfv.ring()).set_uniform(&mut worker.sums[1], &mut Prg::from_seed(&[3; 32]));
+        let mut c1 = vec![0; bfv.roundings[1].packed_bytes()];
+        worker.round_c1(&mut c1);
+        c1
+    });
+    assert!(first != second);
+}
+
+#[test]
 fn malformed_messages_are_refused() {
     let bfv = bfv(57);
     let mut x = Exchange::extreme(&bfv);

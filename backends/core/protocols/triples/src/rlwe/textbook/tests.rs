@@ -52,6 +52,18 @@ fn the_rows_have_the_papers_moduli() {
 }
 
 #[test]
+fn the_public_key_carries_an_error() {
+    let mut bfv = Textbook::new(&rows()[0]).unwrap();
+    bfv.generate_keys().unwrap();
+    let (secret, [mut error, a]) = bfv.own_keys.unwrap();
+    bfv.key.add_dot(&mut error, &[(&a, &secret)]);
+    let mut words = vec![0; bfv.key.degree()];
+    (bfv.key).to_integers(&bfv.key.inverse(error), Sign::Centred, &mut words);
+    let largest = words.iter().map(|&word| (word as i64).abs()).max();
+    assert!((8..=21).contains(&largest.unwrap()));
+}
+
+#[test]
 fn real_noise_is_within_the_bound_that_flooding_hides() {
     for row in rows() {
         with_ciphertexts(&row, None, |bfv, worker, ciphertexts, masks| {
