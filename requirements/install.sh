@@ -90,6 +90,7 @@ need_build_and_network_tools() {
     need mininet command -v mnexec
     need iproute2 command -v tc
     need net-tools command -v ifconfig
+    need openssh-client command -v ssh
     need procps command -v sysctl
     need util-linux command -v unshare
     need ca-certificates test -d /etc/ssl/certs
@@ -97,6 +98,7 @@ need_build_and_network_tools() {
 
 need_test_tools() {
     need chromium command -v chromium
+    need openssh-server command -v sshd
 }
 
 need_linters() {

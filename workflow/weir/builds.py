@@ -44,8 +44,9 @@ class Build:
         lacks = self.backend.lacks(self.is_finished())
         return f"backend {self.backend.name}: {'; '.join(lacks)}" if lacks else None
 
-    def party_command(self) -> list[str]:
-        return self._filled_in(self.backend.manifest.command)
+    def party_command(self, **elsewhere: str) -> list[str]:
+        """`elsewhere` gives placeholders the values that they have on another machine."""
+        return self._filled_in(self.backend.manifest.command, **elsewhere)
 
     def make(self, janitor: Janitor) -> None:
         """Builds unless the cache has this build."""
@@ -97,15 +98,15 @@ class Build:
         tree = paths.ROOT if folder.is_relative_to(paths.ROOT) else folder
         return paths.cache() / "targets" / digest(str(tree))
 
-    def _filled_in(self, command: list[str]) -> list[str]:
+    def _filled_in(self, command: list[str], **elsewhere: str) -> list[str]:
         places = {
-            "{build}": self.folder,
-            "{target}": self._target(),
-            "{backend}": self.backend.folder,
-            "{python}": sys.executable,
+            "build": self.folder,
+            "target": self._target(),
+            "backend": self.backend.folder,
+            "python": sys.executable,
         }
-        for placeholder, place in places.items():
-            command = [word.replace(placeholder, str(place)) for word in command]
+        for name, place in (places | elsewhere).items():
+            command = [word.replace(f"{{{name}}}", str(place)) for word in command]
         return command
 
 
@@ -113,13 +114,16 @@ def _identity(backend: Backend) -> str:
     """Depends on what is built and how, but not on where the sources lie."""
     build = backend.manifest.build
     sources = {
-        os.path.relpath(file, backend.folder): file_digest(file)
-        for pattern in build.sources
-        for place in matching(backend.folder, pattern)
-        for file in _source_files(place)
+        os.path.relpath(file, backend.folder): file_digest(file) for file in source_files(backend)
     }
     environment = {name: os.environ.get(name) for name in build.environment}
     return digest([sources, environment, build.command, build.keep, backend.manifest.command])
+
+
+def source_files(backend: Backend) -> Iterator[Path]:
+    for pattern in backend.manifest.build.sources:
+        for place in matching(backend.folder, pattern):
+            yield from _source_files(place)
 
 
 def _source_files(place: Path) -> Iterator[Path]:

@@ -44,6 +44,14 @@ def claim_folder(out: Path) -> None:
         raise WeirError(f"another workflow is writing to {out}: wait for it, or use another folder")
 
 
+def try_claim(path: Path) -> bool:
+    """Takes a lock until this process exits, unless another holds it."""
+    descriptor = _open(path)
+    if not (free := _try_lock(descriptor, fcntl.LOCK_EX)):
+        os.close(descriptor)
+    return free
+
+
 def _machine_lock() -> Path:
     return Path(os.environ.get("WEIR_LOCK") or MACHINE_LOCK)
 

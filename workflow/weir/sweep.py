@@ -60,6 +60,10 @@ class Sweep:
             from weir.simulation.simulator import Simulator  # SciPy is slow to import
 
             Simulator(self.plan, self.store, self.keep_shares, self._announce).run_batch(batch)
+        elif batch.testbed == "hosts":
+            from weir.remote.runner import HostsRunner
+
+            HostsRunner(self.plan, self.store, self.keep_shares, self._announce).run_batch(batch)
         else:
             self._runner.run_batch(batch)
 

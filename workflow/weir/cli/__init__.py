@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from weir.cli import hosts
 from weir.errors import exiting_on_error
 from weir.paths import DEFAULT_SCENARIO
 
@@ -137,6 +138,10 @@ def export(
     counts = ", ".join(f"{count:,} {kind}" for kind, count in exported.counts.items())
     print(f"Wrote {counts} to {exported.folder}")
     print(f"Party i must get only the files named Pi, and Params-Data. {exported.advice}")
+
+
+app.command()(hosts.deploy)
+app.command()(hosts.party)
 
 
 @app.command()

@@ -26,23 +26,31 @@ def require_room(cells: Iterable[Cell], out: Path, keep_shares: bool) -> None:
     kept = 0
     for cell, repetitions in Counter(cells).items():
         needed = _memory(cell)
-        if needed > memory:
+        if needed > memory and not cell.site.inventory:
             raise cell.experiment.error(
-                f"{cell.describe()} needs about {_size(needed)} of memory, "
-                f"and this machine has {_size(memory)}"
+                f"{cell.describe()} needs about {format_size(needed)} of memory, "
+                f"and this machine has {format_size(memory)}"
             )
-        shares = _per_party(cell, cell.declared.needs.disk, _share_bytes(cell)) * cell.processes
+        shares = disk_per_party(cell) * cell.processes if cell.site.collect_shares else 0
         kept += shares * repetitions if keep_shares else 0
         if max(shares, kept) > free:
             others = ", with the others that are kept" if kept > shares else ""
             raise cell.experiment.error(
-                f"{cell.describe()} needs about {_size(max(shares, kept))} of disk for its "
-                f"shares{others}, and {out} has {_size(free)} free"
+                f"{cell.describe()} needs about {format_size(max(shares, kept))} of disk for its "
+                f"shares{others}, and {out} has {format_size(free)} free"
             )
 
 
 def _memory(cell: Cell) -> int:
-    return _per_party(cell, cell.declared.needs.memory, _PROCESS_BYTES) * cell.processes
+    return memory_per_party(cell) * cell.processes
+
+
+def memory_per_party(cell: Cell) -> int:
+    return _per_party(cell, cell.declared.needs.memory, _PROCESS_BYTES)
+
+
+def disk_per_party(cell: Cell) -> int:
+    return _per_party(cell, cell.declared.needs.disk, _share_bytes(cell))
 
 
 def _per_party(cell: Cell, formula: str | None, otherwise: int) -> int:
@@ -64,5 +72,5 @@ def _share_bytes(cell: Cell) -> int:
     return _SHARE_COLUMNS.get(cell.declared.output, 0) * cell.integer("count") * words * 8
 
 
-def _size(size: int) -> str:
+def format_size(size: int) -> str:
     return f"{size / 2**30:,.1f} GiB" if size >= 2**30 else f"{size / 2**20:,.1f} MiB"

@@ -7,6 +7,7 @@ from weir.reading.document import Node
 from weir.registry.backends import Backend
 from weir.registry.keys import Value
 from weir.registry.manifest import Protocol
+from weir.remote.inventory import Inventory
 from weir.testbeds import Network, network_label
 
 
@@ -18,6 +19,8 @@ class Site:
     network: Network | None
     channel: str
     modelling: Modelling | None = None  # on the simulated testbed
+    inventory: Inventory | None = None  # on real hosts
+    collect_shares: bool = True
 
     @property
     def columns(self) -> dict[str, str]:

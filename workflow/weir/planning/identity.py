@@ -14,14 +14,14 @@ from weir.planning.cell import Cell
 from weir.testbeds import network_to_json
 
 # Variables that change what a party does.
-_ENVIRONMENT = ("WEIR_SIMD",)
+PARTY_ENVIRONMENT = ("WEIR_SIMD",)
 
 
 def cell_namer() -> Callable[[Cell], str]:
     """A function that names cells, and reads each input file once."""
     content = cache(_content)
     secret = cache(_secret)
-    environment = {name: os.environ[name] for name in _ENVIRONMENT if name in os.environ}
+    environment = {name: os.environ[name] for name in PARTY_ENVIRONMENT if name in os.environ}
 
     def name(cell: Cell) -> str:
         site = cell.site
@@ -29,6 +29,9 @@ def cell_namer() -> Callable[[Cell], str]:
         terms: list[object] = [cell.protocol, cell.backend_label, cell.public, environment]
         terms += [site.testbed, network, site.channel]
         terms += [site.modelling.extrapolate] if site.modelling else []
+        if site.inventory:
+            hosts = site.inventory.hosts[: cell.processes]
+            terms += [[[host.name, host.endpoint.address] for host in hosts], site.collect_shares]
         for key_name, value in cell.values.items():
             key = cell.declared.keys[key_name]
             contents = [content(file) for file in key.files(value)]

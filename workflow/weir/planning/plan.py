@@ -15,6 +15,8 @@ from weir.planning.identity import cell_namer
 from weir.planning.scenario import Scenario, load_scenario
 from weir.planning.tracing import basis_of
 from weir.registry.backends import load_tool
+from weir.remote.fitness import obstacle_on_hosts
+from weir.remote.inventory import Inventory
 from weir.testbeds import DELAY_LINE_FOLDER, Network
 
 MAX_RUNS = 50_000
@@ -78,7 +80,7 @@ def make_plan(path: Path) -> Plan:
         if (name, is_traced) in planned:
             return planned[name, is_traced]
         builds, basis = tuple(map(build_of, cell.backends)), basis_of(cell)
-        unsupported = cell.unsupported or basis.unsupported
+        unsupported = cell.unsupported or basis.unsupported or obstacle_on_hosts(cell)
         unsupported = unsupported or next(filter(None, map(lacks, builds)), None)
         traced = [runs_of(each, is_traced=True) for each in basis.traced]
         terms = [name, [build.id for build in builds], unsupported, *(r[0].id for r in traced)]
@@ -104,13 +106,14 @@ def started_cells(runs: Iterable[Run]) -> list[Cell]:
 
 def into_batches(runs: Iterable[Run]) -> dict[str, Batch]:
     """Within a batch, every cell has its turn before any is repeated, so drift hits all alike."""
-    groups: dict[tuple[str, Network | None, int], list[Run]] = defaultdict(list)
+    groups: dict[tuple[str, Network | None, Inventory | None, int], list[Run]] = defaultdict(list)
     for run in sorted(runs, key=lambda run: run.repetition):
-        groups[run.cell.site.testbed, run.cell.site.network, run.cell.processes].append(run)
+        site = run.cell.site
+        groups[site.testbed, site.network, site.inventory, run.cell.processes].append(run)
     batches = {}
-    for (testbed, network, hosts), members in groups.items():
+    for (testbed, network, inventory, hosts), members in groups.items():
         label = _slug(members[0].cell.site.label)
-        name = f"{label}-{hosts}-parties-{digest([testbed, repr(network)])[:6]}"
+        name = f"{label}-{hosts}-parties-{digest([testbed, repr((network, inventory))])[:6]}"
         batches[name] = Batch(name, testbed, network, hosts, members)
     return batches
 

@@ -15,7 +15,7 @@ MAX_REPETITIONS = 1000
 MAX_WAIT_SECONDS = 7 * 24 * 3600
 
 # An experiment may override these.
-INHERITED = ("testbed", "channel", *MODELLING_KEYS)
+INHERITED = ("testbed", "channel", "inventory", "collect_shares", *MODELLING_KEYS)
 _KEYS = (
     "name",
     "description",

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from weir.planning.cell import Site
 from weir.planning.modelling import MODELLING_KEYS, read_modelling
 from weir.reading.document import Node
-from weir.reading.values import one_of
+from weir.reading.values import one_of, parse_boolean
 from weir.registry.backends import Backend
+from weir.remote.inventory import Inventory, load_inventory
 from weir.testbeds import KINDS, NAMED_NETWORKS, Network, NetworkError, parse_network
 
-SITE_KEYS = ("testbed", "network", "channel", *MODELLING_KEYS)
+SITE_KEYS = ("testbed", "network", "channel", "inventory", "collect_shares", *MODELLING_KEYS)
 DEFAULT_NETWORK = "lan1"
 _ON_ONE_MACHINE = {"local", "emulated"}
 
@@ -28,10 +30,13 @@ def read_sites(fields: Mapping[str, Node]) -> list[Site]:
             )
         networks = list(dict.fromkeys(map(_network, fields["network"].alternatives())))
     modellings = read_modelling(fields, "simulated" in testbeds)
+    inventory, collect_shares = _hosts(fields, testbeds)
+    unshaped = {"local"} if "network" in fields else {"local", "hosts"}
+    inventories = {"hosts": inventory}
     return [
-        Site(testbed, network, channel, modelling)
+        Site(testbed, network, channel, modelling, inventories.get(testbed), collect_shares)
         for testbed in testbeds
-        for network in ([None] if testbed == "local" else networks)
+        for network in ([None] if testbed in unshaped else networks)
         for channel in channels
         for modelling in (modellings if testbed == "simulated" else [None])
     ]
@@ -45,9 +50,27 @@ def fit_channel(site: Site, backends: Sequence[Backend]) -> tuple[Site, str | No
         if all(channel in backend.manifest.channels for backend in backends)
         and (channel == "tls" or site.testbed in _ON_ONE_MACHINE)
     ]
+    plain = [backend.name for backend in backends if "tls" not in backend.manifest.channels]
+    if plain and site.testbed not in _ON_ONE_MACHINE:
+        return site, f"backend {plain[0]} cannot speak TLS, which '{site.testbed}' requires"
     if not spoken:
         return site, f"the parties have no channel that '{site.testbed}' allows in common"
     return replace(site, channel=spoken[0]), None
+
+
+def _hosts(fields: Mapping[str, Node], testbeds: list[str]) -> tuple[Inventory | None, bool]:
+    """The inventory, and whether shares are collected."""
+    collecting = fields.get("collect_shares")
+    collect_shares = not collecting or collecting.read("collect_shares", parse_boolean)
+    if collecting and not collect_shares and testbeds != ["hosts"]:
+        raise collecting.error("'collect_shares: false' exists for 'testbed: hosts' alone")
+    if "hosts" not in testbeds:
+        return None, collect_shares
+    if "inventory" not in fields:
+        raise fields["testbed"].error("'testbed: hosts' needs an 'inventory'")
+    node = fields["inventory"]
+    file = node.file.parent / node.read("inventory", Path).expanduser()
+    return node.read("inventory", lambda _: load_inventory(file.resolve())), collect_shares
 
 
 def _choices(fields: Mapping[str, Node], key: str, known: Sequence[str], default: str) -> list[str]:

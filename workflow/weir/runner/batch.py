@@ -3,8 +3,8 @@
 import re
 import secrets
 import shutil
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,14 @@ from weir.runner.record import blank_record
 from weir.testbeds import BrokenTestbed, LinkCheck, Testbed, UnsupportedNetwork, open_testbed
 
 MAX_REASON_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A raised testbed. `perform` runs in a private folder, and completes the run's record."""
+
+    link_check: LinkCheck | None
+    perform: Callable[[Run, Path, Record], list[Party]]
 
 
 @dataclass(frozen=True)
@@ -48,42 +56,49 @@ class Runner:
         with ExitStack() as raised:
             try:
                 with machine_alone():
-                    bed = raised.enter_context(self._open(batch))
+                    stage = raised.enter_context(self._open(batch, janitor))
             except UnsupportedNetwork as refusal:
                 verdict = unsupported(refusal.reason, provisional=True)
                 self._record_all(waiting, verdict, refusal.link_check, janitor)
             except BrokenTestbed as problem:
                 self._record_all(waiting, failed(f"the testbed broke: {problem}"), None, janitor)
             while waiting:
-                status = self._run(waiting.pop(0), bed, janitor)
+                status = self._run(waiting.pop(0), stage, janitor)
                 # The network may be what failed, so later runs get a new and newly checked one.
-                if status == "failed" and batch.network:
+                if status == "failed" and (batch.network or batch.testbed == "hosts"):
                     return
 
-    def _run(self, run: Run, bed: Testbed, janitor: Janitor) -> str:
+    @contextmanager
+    def _open(self, batch: Batch, janitor: Janitor) -> Iterator[Stage]:
+        with open_testbed(batch.testbed, batch.network, batch.hosts, self._delay_line) as bed:
+
+            def perform(run: Run, folder: Path, record: Record) -> list[Party]:
+                parties, verdict = self._attempt(run, bed, janitor, folder)
+                record |= verdict
+                return parties
+
+            yield Stage(bed.link_check, perform)
+
+    def _run(self, run: Run, stage: Stage, janitor: Janitor) -> str:
         folder = janitor.scratch / "parties"
         folder.mkdir(mode=0o700)
-        record = self._blank(run, bed.link_check)
+        record = self._blank(run, stage.link_check)
         parties: list[Party] = []
         try:
-            parties, verdict = self._attempt(run, bed, janitor, folder)
-            record |= verdict
+            parties = stage.perform(run, folder, record)
         except BrokenTestbed as problem:
             record |= failed(f"the testbed broke: {problem}")
         staged = staging(janitor)
-        if self.keep_shares and record["status"] == "ok":
+        if self.keep_shares and record["status"] == "ok" and run.cell.site.collect_shares:
             record["shares_kept"] = True
             for party in parties:
                 share_folder(folder, party.index).rename(share_folder(staged, party.index))
         # First, so that a disk that the shares have filled has room for the record.
         shutil.rmtree(folder)
-        if log := _log(parties):
-            (staged / "log.txt").write_text(_redacted(log, run.cell), encoding="utf-8")
+        if log := parties_log(parties):
+            (staged / "log.txt").write_text(redacted(log, run.cell), encoding="utf-8")
         self._record(run, record, janitor)
         return str(record["status"])
-
-    def _open(self, batch: Batch) -> AbstractContextManager[Testbed]:
-        return open_testbed(batch.testbed, batch.network, batch.hosts, self._delay_line)
 
     def _attempt(
         self, run: Run, bed: Testbed, janitor: Janitor, folder: Path
@@ -105,7 +120,7 @@ class Runner:
         waiting.clear()
 
     def _record(self, run: Run, record: Record, janitor: Janitor) -> None:
-        reason = " ".join(_redacted(record["reason"], run.cell).split())
+        reason = " ".join(redacted(record["reason"], run.cell).split())
         record["reason"] = "".join(filter(str.isprintable, reason[:MAX_REASON_LENGTH]))
         self.store.add(record, staging(janitor))
         self.announce(run, record)
@@ -138,7 +153,7 @@ def staging(janitor: Janitor) -> Path:
     return folder
 
 
-def _log(parties: Sequence[Party]) -> str:
+def parties_log(parties: Sequence[Party]) -> str:
     lines = []
     for party in parties:
         lines += [
@@ -150,7 +165,7 @@ def _log(parties: Sequence[Party]) -> str:
     return "".join(lines)
 
 
-def _redacted(text: str, cell: Cell) -> str:
+def redacted(text: str, cell: Cell) -> str:
     """A careless backend may print an input. Values too short to tell from other text stay."""
     for secret in cell.private_texts():
         if len(secret) > 2:

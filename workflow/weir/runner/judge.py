@@ -1,5 +1,6 @@
 """Deciding a run's status from what its parties left."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from weir.locks import machine_shared
@@ -8,7 +9,9 @@ from weir.results.store import Record
 from weir.runner.events import Result, Unsupported
 from weir.runner.launch import Attempt, share_folder
 from weir.runner.record import disagreement, figures
-from weir.verifier import Claim, verify
+from weir.verifier import Claim, Verdict, verify
+
+Verifier = Callable[[str, Sequence[Path], Claim], Verdict]
 
 
 def failed(reason: str) -> Record:
@@ -20,7 +23,7 @@ def unsupported(reason: str, provisional: bool = False) -> Record:
     return {"status": "unsupported", "reason": reason, "provisional": provisional}
 
 
-def judge(run: Run, attempt: Attempt, folder: Path) -> Record:
+def judge(run: Run, attempt: Attempt, folder: Path, verifier: Verifier | None = None) -> Record:
     """The status, and the figures if the verifier has passed the output."""
     endings = [party.last for party in attempt.parties]
     for ending in endings:
@@ -40,7 +43,7 @@ def judge(run: Run, attempt: Attempt, folder: Path) -> Record:
     folders = [share_folder(folder, party) for party in range(run.cell.integer("parties"))]
     try:
         with machine_shared():
-            verdict = verify(run.cell.declared.output, folders, claim)
+            verdict = (verifier or verify)(run.cell.declared.output, folders, claim)
     except Exception as problem:  # one run's odd output must not end the sweep
         return failed(f"the verifier broke down: {type(problem).__name__}: {problem}")
     if not verdict.passed:

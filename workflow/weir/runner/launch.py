@@ -1,6 +1,6 @@
 """Starting the parties of one run on a testbed, and ending them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,15 +87,29 @@ def _jobs(run: Run, scenario: Scenario, bed: Testbed, folder: Path) -> Iterator[
     ]
     for party, (_, private_key) in enumerate(identities):
         share_folder(folder, party).mkdir(mode=0o700)
-        yield {
-            "contract": CONTRACT,
-            "party": party,
-            "protocol": cell.protocol,
-            "listen": addresses[party],
-            "peers": peers,
-            "channel": cell.site.channel,
-            "private_key": private_key,
-            "output": share_folder(folder, party),
-            "timeout_seconds": scenario.timeout,
-            "trace": party_file(folder, party) if run.is_traced else None,
-        }
+        output = share_folder(folder, party)
+        yield make_job(run, scenario, party, addresses[party], peers, private_key, output)
+
+
+def make_job(
+    run: Run,
+    scenario: Scenario,
+    party: int,
+    listen: str,
+    peers: Sequence[Mapping[str, object]],
+    private_key: Path | None,
+    output: Path,
+) -> dict[str, Any]:
+    """All of a job but its `keys`."""
+    return {
+        "contract": CONTRACT,
+        "party": party,
+        "protocol": run.cell.protocol,
+        "listen": listen,
+        "peers": peers,
+        "channel": run.cell.site.channel,
+        "private_key": private_key,
+        "output": output,
+        "timeout_seconds": scenario.timeout,
+        "trace": party_file(output.parent, party) if run.is_traced else None,
+    }

@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 
-def make_identity(folder: Path, party: int) -> tuple[Path, Path]:
+def make_identity(folder: Path, party: int, days: int = 8) -> tuple[Path, Path]:
     """Writes a self-signed certificate and its private key, and returns their paths."""
     name = f"party-{party}"
     subject = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, name)])
@@ -21,7 +21,7 @@ def make_identity(folder: Path, party: int) -> tuple[Path, Path]:
         .public_key(key.public_key())
         .serial_number(x509.random_serial_number())
         .not_valid_before(now - timedelta(days=1))
-        .not_valid_after(now + timedelta(days=8))
+        .not_valid_after(now + timedelta(days=days))
         .add_extension(x509.SubjectAlternativeName([x509.DNSName(name)]), critical=False)
         .sign(key, hashes.SHA256())
     )

@@ -39,7 +39,7 @@ __all__ = [
     "parse_network",
 ]
 
-KINDS = ("emulated", "local", "simulated")
+KINDS = ("emulated", "local", "simulated", "hosts")
 DELAY_LINE_FOLDER = Path(__file__).resolve().parents[2] / "delay-line"
 
 

@@ -10,7 +10,7 @@ from mininet.node import Switch
 from weir.testbeds.machine import sysctl_file
 from weir.testbeds.namespaces import Namespace
 from weir.testbeds.network import Network
-from weir.testbeds.sizing import Sizing, tcp_sysctls
+from weir.testbeds.sizing import Sizing, tcp_sysctls, token_bucket
 
 INTERFACE = "eth0"
 _SUBNET = "10.0.0.0/16"
@@ -75,12 +75,6 @@ def _configure(host: Host, hosts: list[Host], network: Network, sizing: Sizing) 
     )
     shaper = token_bucket(network.link_bandwidth(host.party), sizing)
     host.namespace.batch("tc", [f"qdisc add dev {INTERFACE} root {shaper}"])
-
-
-def token_bucket(bandwidth: int, sizing: Sizing) -> str:
-    return (
-        f"tbf rate {bandwidth}bit burst {sizing.burst(bandwidth)} limit {sizing.queue(bandwidth)}"
-    )
 
 
 def tune_tcp(hosts: list[Host], congestion_control: str, buffer: int) -> dict[str, object]:

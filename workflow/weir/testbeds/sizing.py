@@ -51,3 +51,9 @@ class Sizing:
     def burst(self, bandwidth: int) -> int:
         """What a token bucket may save up while its timer is late."""
         return round(bandwidth / 8 * _BURST) + 2 * self.frame
+
+
+def token_bucket(bandwidth: int, sizing: Sizing) -> str:
+    return (
+        f"tbf rate {bandwidth}bit burst {sizing.burst(bandwidth)} limit {sizing.queue(bandwidth)}"
+    )

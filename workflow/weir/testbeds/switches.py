@@ -7,10 +7,10 @@ import subprocess
 from typing import Any
 
 from weir.testbeds.base import BrokenTestbed
-from weir.testbeds.hosts import Host, token_bucket
+from weir.testbeds.hosts import Host
 from weir.testbeds.namespaces import Namespace
 from weir.testbeds.network import Network
-from weir.testbeds.sizing import Sizing
+from weir.testbeds.sizing import Sizing, token_bucket
 
 
 def start_bridge(switch: Namespace, hosts: list[Host], network: Network, sizing: Sizing) -> None:

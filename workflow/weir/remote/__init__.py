@@ -1,0 +1,1 @@
+"""Parties on real machines: through SSH from an inventory, or one alone."""
