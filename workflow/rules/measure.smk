@@ -2,7 +2,7 @@
 rule measure:
     """Raises and checks one network, then runs, verifies and records each run on it."""
     input:
-        call.markers("built", call.sweep.builds),
+        call.markers("built", call.builds),
     output:
         touch(call.marker("measured", "{batch}")),
     log:
@@ -11,4 +11,4 @@ rule measure:
     message:
         "Measuring {wildcards.batch}"
     run:
-        call.step(log, call.sweep.measure, wildcards.batch)
+        call.step(log, call.measure, wildcards.batch)

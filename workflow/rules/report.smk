@@ -1,6 +1,6 @@
 rule aggregate:
     input:
-        call.markers("measured", call.sweep.batches),
+        call.markers("measured", call.jobs),
     output:
         "runs.csv",
         touch(call.marker("aggregated", "table")),

@@ -7,37 +7,44 @@ import signal
 import traceback
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from weir.errors import WeirError, exiting_on_error
-from weir.paths import DEFAULT_SCENARIO, WORK_FOLDER
-from weir.planning.plan import make_plan
-from weir.reading.values import one_of, parse_boolean
+from weir import jobs
+from weir.errors import exiting_on_error
+from weir.paths import WORK_FOLDER
+from weir.planning.plan import Run, make_plan
 from weir.results.outcome import print_outcome
+from weir.settings import Settings
 from weir.sweep import Sweep
 
 _CALLS = f"{WORK_FOLDER}/calls"
+# Set for the jobs that Snakemake starts as processes, each of which reads the Snakefile again.
+_CALL_VARIABLE = "WEIR_CALL"
 
 
 class Invocation:
     def __init__(self, config: Mapping[str, object]) -> None:
-        with exiting_on_error():
-            try:
-                settings = {
-                    one_of(("scenario", "out", "keep_shares"))(k): str(v) for k, v in config.items()
-                }
-                keep_shares = parse_boolean(settings.get("keep_shares", "no"))
-            except ValueError as problem:
-                raise WeirError(f"--config: {problem}") from None
-            plan = make_plan(Path(settings.get("scenario", DEFAULT_SCENARIO)).expanduser())
-            out = Path(settings["out"]).expanduser() if "out" in settings else None
-            self.sweep = Sweep(plan, out, keep_shares)
-        self.folder = str(self.sweep.store.folder)
+        self._is_job = _CALL_VARIABLE in os.environ
         # Markers are new for each call, so that none outlives the state that it stood for.
-        # Jobs that Snakemake starts as processes inherit the name.
-        self._name = os.environ.setdefault("WEIR_CALL", secrets.token_hex(4))
+        self._name = os.environ.get(_CALL_VARIABLE) or secrets.token_hex(4)
+        self.builds: list[str] = []
+        self.jobs: dict[str, list[Run]] = {}
+        with exiting_on_error():
+            self._settings = Settings.read(config)
+            if not self._is_job:
+                self._settings = replace(self._settings, out=self.sweep.store.folder)
+                self.builds = list(self.sweep.builds)
+                self.jobs = jobs.split(self.sweep.batches.values(), self._settings.runs_per_job)
+        self.folder = str(self._settings.out)
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        settings = self._settings
+        return Sweep(make_plan(settings.scenario), settings.out, settings.keep_shares)
 
     def marker(self, step: str, name: str) -> str:
         return f"{_CALLS}/{self._name}/{step}/{name}"
@@ -49,16 +56,30 @@ class Invocation:
         return f"{WORK_FOLDER}/logs/{name}.log"
 
     def targets(self) -> list[str]:
-        done = self.sweep.is_complete()
+        done = self._is_job or self.sweep.is_complete()
         return ["report.html", *([] if done else [self.marker("aggregated", "table")])]
 
-    def begin(self) -> None:
+    def begin(self, on_cluster: bool) -> None:
         with exiting_on_error():
+            if on_cluster:
+                jobs.require_fit_for_cluster(self.sweep)
             self.sweep.begin()
         shutil.rmtree(self.sweep.store.folder / _CALLS, ignore_errors=True)
+        for name, runs in self.jobs.items():
+            jobs.write_order(self._order(name), runs)
+        os.environ[_CALL_VARIABLE] = self._name
+        self._settings.export()
         # Snakemake would wait for the whole batch. Dying at once is safe: janitors clean up.
-        for ending in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(ending, signal.SIG_DFL)
+        # On a cluster it must live to cancel its jobs.
+        if not on_cluster:
+            for ending in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(ending, signal.SIG_DFL)
+
+    def measure(self, job: str) -> None:
+        if self._is_job:
+            jobs.run_in_own_process(self._order(job))
+        else:
+            self.sweep.measure(self.jobs[job])
 
     def step(self, log: Sequence[str], action: Callable[..., None], *names: str) -> None:
         """Runs a step. If it breaks, the terminal gets the cause and the log the traceback."""
@@ -71,3 +92,6 @@ class Invocation:
 
     def finish(self) -> None:
         print_outcome(self.sweep.store)
+
+    def _order(self, job: str) -> Path:
+        return Path(self.folder, self.marker("orders", job))

@@ -54,6 +54,8 @@ def _end_group(group: int) -> None:
 
 
 def _serve(scratch: Path) -> None:
+    # A cluster ends a job by sending this to all of its processes.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     groups: set[int] = set()
     for order in sys.stdin:
         (groups.add if order[0] == "+" else groups.discard)(int(order[1:]))

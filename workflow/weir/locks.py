@@ -12,6 +12,7 @@ from weir.paths import WORK_FOLDER
 
 # Not under TMPDIR, which differs between the users and jobs that must agree on it.
 MACHINE_LOCK = "/tmp/weir-machine.lock"
+_JOBS_LOCK = f"{WORK_FOLDER}/jobs.lock"
 
 
 def machine_alone() -> AbstractContextManager[None]:
@@ -39,7 +40,10 @@ def waiting_for(path: Path, holder: str, mode: int = fcntl.LOCK_EX) -> Iterator[
 def claim_folder(out: Path) -> None:
     """Makes this process the only workflow on a result folder, until it exits."""
     descriptor = _open(out / WORK_FOLDER / "lock")
-    if not _try_lock(descriptor, fcntl.LOCK_EX):
+    jobs = _open(out / _JOBS_LOCK)
+    free = _try_lock(descriptor, fcntl.LOCK_EX) and _try_lock(jobs, fcntl.LOCK_EX)
+    os.close(jobs)
+    if not free:
         os.close(descriptor)
         raise WeirError(f"another workflow is writing to {out}: wait for it, or use another folder")
 
@@ -52,6 +56,11 @@ def try_claim(path: Path) -> bool:
     return free
 
 
+def job_in_folder(out: Path) -> AbstractContextManager[None]:
+    """Held by a cluster's jobs, which may outlive the workflow that claimed the folder."""
+    return waiting_for(out / _JOBS_LOCK, "a new workflow", fcntl.LOCK_SH)
+
+
 def _machine_lock() -> Path:
     return Path(os.environ.get("WEIR_LOCK") or MACHINE_LOCK)
 
@@ -59,9 +68,10 @@ def _machine_lock() -> Path:
 def _open(path: Path) -> int:
     # Linux refuses O_CREAT on another user's file in /tmp, even to read it.
     if path.exists():
-        return os.open(path, os.O_RDONLY)
+        # NFS gives an exclusive lock only on a file that is open for writing.
+        return os.open(path, os.O_RDWR if os.access(path, os.W_OK) else os.O_RDONLY)
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor = os.open(path, os.O_RDONLY | os.O_CREAT | os.O_NOFOLLOW)
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW)
     os.fchmod(descriptor, 0o644)
     return descriptor
 

@@ -5,9 +5,14 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-ROOT = Path(__file__).resolve().parents[2]
+_PACKAGE = Path(__file__).resolve().parent
+_INSTALLED = _PACKAGE.with_name("weir_mpc")
+
+# The checkout, or an installed package's copy of it. That copy lacks the Python package and tests.
+ROOT = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parents[1]
 BACKENDS = ROOT / "backends"
 SNAKEFILE = ROOT / "workflow" / "Snakefile"
+PROFILES = ROOT / "workflow" / "profiles"
 DEFAULT_SCENARIO = ROOT / "scenarios" / "quick.yaml"
 
 # Inside a result folder: locks, markers and the files of runs in progress.

@@ -5,21 +5,28 @@ The workflow's rules call these steps, and `run_directly` calls them in order wi
 
 import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from weir.errors import WeirError
 from weir.files import write_atomically
 from weir.locks import claim_folder, machine_shared
 from weir.planning.capacity import require_room
-from weir.planning.plan import Plan, Run, into_batches, started_cells
+from weir.planning.plan import Batch, Plan, Run, into_batches, started_cells
 from weir.results.store import Record, Store
 from weir.runner.batch import Runner
 
 
 class Sweep:
-    def __init__(self, plan: Plan, out: Path | None = None, keep_shares: bool = False) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        out: Path | None = None,
+        keep_shares: bool = False,
+        node_scratch: Path | None = None,
+    ) -> None:
         self.plan = plan
-        self.store = Store(out.absolute() if out else plan.default_folder)
+        self.store = Store(out.absolute() if out else plan.default_folder, node_scratch)
         self.keep_shares = keep_shares
         self.pending = [run for run in plan.runs if self.store.is_pending(run.id, keep_shares)]
         self.builds = plan.builds_for(self.pending)
@@ -54,8 +61,11 @@ class Sweep:
         except WeirError as problem:
             print(problem, file=sys.stderr)
 
-    def measure(self, name: str) -> None:
-        batch = self.batches[name]
+    def measure(self, runs: Iterable[Run]) -> None:
+        for batch in into_batches(runs).values():
+            self._measure_batch(batch)
+
+    def _measure_batch(self, batch: Batch) -> None:
         if batch.testbed == "simulated":
             from weir.simulation.simulator import Simulator  # SciPy is slow to import
 
@@ -80,8 +90,7 @@ class Sweep:
         """Every step but the report. Returns the plan's records."""
         for name in self.builds:
             self.build(name)
-        for name in self.batches:
-            self.measure(name)
+        self.measure(self.pending)
         self.aggregate()
         return [record for run in self.plan.runs if (record := self.store.read(run.id))]
 

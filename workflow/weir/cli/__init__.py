@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs itself, so that all start quickly."""
 
+import os
+import sysconfig
 from pathlib import Path
 from typing import Annotated
 
@@ -34,11 +36,14 @@ def run(
     keep_shares: Annotated[
         bool, Option("--keep-shares", help="Keep the parties' share files. They are secret.")
     ] = False,
+    profile: Annotated[
+        str, Option(metavar="NAME|DIR", help="A Snakemake profile: slurm, or a folder of your own.")
+    ] = "default",
 ) -> None:
     """Build, run, verify and report. Exits with 1 if a run failed."""
     from weir.cli.running import run_workflow
 
-    raise typer.Exit(run_workflow(scenario, out, keep_shares))
+    raise typer.Exit(run_workflow(scenario, out, keep_shares, profile))
 
 
 @app.command()
@@ -153,5 +158,7 @@ def test() -> None:
 
 
 def main() -> None:
+    # Weir calls its dependencies' programs, also from an environment that is not activated.
+    os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
     with exiting_on_error():
         app(prog_name="weir")

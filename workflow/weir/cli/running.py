@@ -1,18 +1,19 @@
 """The commands that start other programs: the workflow, and the tests."""
 
-import json
 import subprocess
 import sys
 from pathlib import Path
 
-from weir.errors import WeirError
-from weir.paths import ROOT, SNAKEFILE
+from weir.errors import WeirError, suggest
+from weir.paths import PROFILES, ROOT, SNAKEFILE
 from weir.planning.plan import make_plan
 from weir.results.outcome import print_outcome
+from weir.settings import Settings
 from weir.sweep import Sweep
 
 
-def run_workflow(scenario: Path, out: Path | None, keep_shares: bool) -> int:
+def run_workflow(scenario: Path, out: Path | None, keep_shares: bool, profile: str) -> int:
+    profile_folder = _profile_folder(profile)
     sweep = Sweep(make_plan(scenario), out, keep_shares)
     store = sweep.store
     if sweep.is_complete():
@@ -20,15 +21,10 @@ def run_workflow(scenario: Path, out: Path | None, keep_shares: bool) -> int:
         print_outcome(store)
         return 0
     store.folder.mkdir(parents=True, exist_ok=True)
-    settings = {"scenario": scenario.absolute(), "out": store.folder, "keep_shares": keep_shares}
+    Settings(scenario.absolute(), store.folder, keep_shares).export()
     arguments = [
         *("--snakefile", SNAKEFILE, "--directory", store.folder),
-        *("--workflow-profile", SNAKEFILE.parent / "profiles" / "default"),
-        # Snakemake reads each value as YAML, after it has stripped quotes at the very ends.
-        *(
-            "--config",
-            *(f"{name}= {_quoted(value)} " for name, value in settings.items()),
-        ),
+        *("--workflow-profile", profile_folder),
     ]
     if status := _snakemake(list(map(str, arguments))):
         return status
@@ -43,8 +39,14 @@ def run_tests() -> int:
     return int(any(statuses))
 
 
-def _quoted(value: object) -> str:
-    return json.dumps(str(value), ensure_ascii=False)
+def _profile_folder(profile: str) -> Path:
+    for folder in (PROFILES / profile, Path(profile).absolute()):
+        if (folder / "config.yaml").is_file():
+            return folder
+    names = sorted(folder.name for folder in PROFILES.iterdir())
+    raise WeirError(
+        f"--profile: no folder '{profile}' has a config.yaml; {suggest(profile, names)}"
+    )
 
 
 def _snakemake(arguments: list[str]) -> int:

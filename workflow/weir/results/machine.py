@@ -32,13 +32,15 @@ def describe_machine() -> dict[str, Any]:
     cpu = {name.strip(): value.strip() for name, _, value in lines}
     flags = cpu.get("flags", cpu.get("Features", "")).split()
     hardware = {
-        "hostname": platform.node(),
+        # A cluster's nodes of one kind count as one machine, so that their runs are compared.
+        "hostname": os.environ.get("SLURM_CLUSTER_NAME") or platform.node(),
         "cpu": cpu.get("model name", platform.machine()),
         "cores": cores(),
     }
     return {
         "id": digest(hardware)[:8],
         **hardware,
+        "node": os.environ.get("SLURMD_NODENAME") or platform.node(),
         "memory_bytes": memory_bytes(),
         "kernel": platform.release(),
         "simd": " ".join(flag for flag in _VECTOR_FLAGS if flag in flags),

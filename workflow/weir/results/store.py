@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import secrets
+import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -23,6 +24,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 @dataclass(frozen=True)
 class Store:
     folder: Path
+    node_scratch: Path | None = None  # on a cluster, a node's own disk: runs work there
     shelf: str = "runs"
 
     @property
@@ -60,6 +62,10 @@ class Store:
     def add(self, record: Record, staged: Path) -> None:
         """Turns the folder `staged`, with the record in it, into the run's folder."""
         write_atomically(staged / "run.json", json.dumps(record, indent=1).encode() + b"\n")
+        if self.node_scratch:
+            # Only a rename within one file system is atomic.
+            self.scratch.mkdir(mode=0o700, exist_ok=True)
+            staged = Path(shutil.move(staged, self.scratch / secrets.token_hex(6)))
         folder = self.run_folder(record["run_id"])
         if folder.exists():
             folder.rename(self._replaced(folder.name))

@@ -38,7 +38,7 @@ class Runner:
     announce: Callable[[Run, Record], None]
 
     def janitor(self) -> Janitor:
-        return Janitor(self.store.scratch / secrets.token_hex(6))
+        return Janitor((self.store.node_scratch or self.store.scratch) / secrets.token_hex(6))
 
     def run_batch(self, batch: Batch) -> None:
         with self.janitor() as janitor:

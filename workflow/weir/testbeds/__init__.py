@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from weir.paths import ROOT
 from weir.testbeds.base import (
     BrokenTestbed,
     Endpoint,
@@ -40,7 +41,7 @@ __all__ = [
 ]
 
 KINDS = ("emulated", "local", "simulated", "hosts")
-DELAY_LINE_FOLDER = Path(__file__).resolve().parents[2] / "delay-line"
+DELAY_LINE_FOLDER = ROOT / "workflow" / "delay-line"
 
 
 def open_testbed(
