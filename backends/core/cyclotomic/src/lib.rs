@@ -2,7 +2,7 @@
 //!
 //! A polynomial lists its m − 1 coefficients in the power basis X, X², ..., X^(m−1): as [`Wide`]
 //! integers, or as [`Planes`] of residues. Products are zero-padded power-of-two transforms on a
-//! [`weir_lattice::RingEngine`]. docs/protocols/multipars.md has the derivations.
+//! [`weir_lattice::RingEngine`]. docs/cyclotomic.md has the derivations.
 
 pub mod bgv;
 mod convolution;

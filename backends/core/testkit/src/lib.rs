@@ -9,6 +9,7 @@
 
 mod memory;
 mod relay;
+mod sweep;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,6 +21,7 @@ use weir_party::{Figures, Party, Result, Setting};
 use self::memory::MemoryStore;
 pub use self::relay::Envelope;
 use self::relay::Tamper;
+pub use self::sweep::alter_each_message;
 
 /// What one party has after a run that succeeded.
 #[derive(Debug)]

@@ -20,7 +20,8 @@ pub enum Relation<'a> {
     SecretKey,
     /// ZKPoPK: the ciphertext has short randomness.
     Plaintext,
-    /// ZKPoPK with flag = Diag: also, its plaintext is a constant.
+    /// ZKPoPK with flag = Diag: also, with challenges of E + 1 bits, 2^E times its plaintext is a
+    /// constant.
     Diagonal,
     /// ZKPoMK: with challenges of E + 1 bits, 2^E times the plaintext is a packing.
     Message(&'a Packing),

@@ -68,13 +68,42 @@ impl Wide {
     /// The sum of all the integers.
     #[must_use]
     pub fn total(&self) -> Self {
-        let (mut total, mut carry) = (Self::zero(1, self.bits), 0);
-        let planes = total.digits.iter_mut().zip(self.digits.iter());
-        for ((digit, plane), mask) in planes.zip(masks(self.bits)) {
-            let sum = carry + plane.iter().map(|&word| u128::from(word)).sum::<u128>();
-            (digit[0], carry) = (sum as u64 & mask, sum >> DIGIT_BITS);
+        self.carried(1, |plane| {
+            vec![plane.iter().map(|&word| u128::from(word)).sum()]
+        })
+    }
+
+    /// 64 sums. Sum j holds each integer whose public entry in `members` has bit j set.
+    #[must_use]
+    pub fn subset_sums(&self, members: &[u64]) -> Self {
+        debug_assert_eq!(self.len(), members.len());
+        self.carried(64, |plane| {
+            // Sorting by each byte takes 8 additions for a word, not 64.
+            let mut buckets = [[0u128; 256]; 8];
+            for (&word, member) in plane.iter().zip(members) {
+                for (buckets, byte) in buckets.iter_mut().zip(member.to_le_bytes()) {
+                    buckets[usize::from(byte)] += u128::from(word);
+                }
+            }
+            let sum = |j: usize| {
+                let bytes = (0..256).filter(|byte| byte >> (j % 8) & 1 == 1);
+                bytes.map(|byte| buckets[j / 8][byte]).sum()
+            };
+            (0..64).map(sum).collect()
+        })
+    }
+
+    /// `len` integers, each digit of which is what `sums` makes of that digit of these.
+    fn carried(&self, len: usize, sums: impl Fn(&[u64]) -> Vec<u128>) -> Self {
+        let (mut wide, mut carries) = (Self::zero(len, self.bits), vec![0; len]);
+        let planes = wide.digits.iter_mut().zip(self.digits.iter());
+        for ((digits, plane), mask) in planes.zip(masks(self.bits)) {
+            for ((digit, sum), carry) in digits.iter_mut().zip(sums(plane)).zip(&mut carries) {
+                let sum = sum + *carry;
+                (*digit, *carry) = (sum as u64 & mask, sum >> DIGIT_BITS);
+            }
         }
-        total
+        wide
     }
 
     /// The sum of the pairs' products, integer by integer. All are read as unsigned, and a right

@@ -14,7 +14,7 @@ pub enum KeyGeneration {
     Dealer,
 }
 
-/// The keys of `multipars`. protocols.yaml declares the same defaults and limits.
+/// The keys of `multipars`. protocols.yaml declares the same limits.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default)]
 pub struct Keys {

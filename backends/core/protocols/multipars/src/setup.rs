@@ -85,9 +85,9 @@ impl<'a> Session<'a> {
         let encrypted_mac_keys = decode_each(&messages, decode)?;
         broadcast.check(party)?;
 
-        let constant_mac_key = Claim {
-            relation: Relation::Diagonal,
-            shape: parameters.auth.usage.ciphertext_proof,
+        let mac_key_claim = |relation, shape| Claim {
+            relation,
+            shape,
             bgv: &tables.auth,
             keys: &auth.keys.public,
             statements: encrypted_mac_keys.iter().map(|c| vec![&c[..]]).collect(),
@@ -96,10 +96,16 @@ impl<'a> Session<'a> {
                 &secrets.mac_key,
             )],
         };
+        let (short, constant) = (
+            parameters.auth.usage.ciphertext_proof,
+            parameters.constant_proof,
+        );
         let claims = [
             vole.claim(&parameters.vole),
             auth.claim(&parameters.auth),
-            Some(constant_mac_key),
+            // With binary challenges, the diagonal proof shows both.
+            (short != constant).then(|| mac_key_claim(Relation::Plaintext, short)),
+            Some(mac_key_claim(Relation::Diagonal, constant)),
         ];
         prove_and_verify(party, &claims.into_iter().flatten().collect::<Vec<_>>())?;
         Ok(Self {

@@ -31,6 +31,13 @@ impl Shared {
         self.map(|shares| shares.slice(range.clone()))
     }
 
+    pub fn followed_by(&self, more: &Self) -> Self {
+        Self {
+            value: self.value.followed_by(&more.value),
+            mac: self.mac.followed_by(&more.mac),
+        }
+    }
+
     pub fn add(&mut self, other: &Self) {
         self.value.add(&other.value);
         self.mac.add(&other.mac);

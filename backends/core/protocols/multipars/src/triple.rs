@@ -4,7 +4,8 @@ use weir_cyclotomic::{Wide, threads};
 use weir_party::{Party, Result};
 
 use crate::auth::auth;
-use crate::check::{check_macs, wide_mask};
+use crate::check::{check_every_bit, check_macs, wide_mask};
+use crate::parameters::CHECK_MASKS;
 use crate::setup::Session;
 use crate::shared::{Shared, Triples, product};
 use crate::truncate::truncate;
@@ -13,26 +14,25 @@ use crate::vole::{self, Factor};
 /// One instance for each of `factors`, which hold the \[a\]ᵢ of step 1. The instances share their
 /// proofs, their checks and their rounds.
 pub fn triple(party: &Party, session: &Session, factors: Vec<Factor>) -> Result<Vec<Triples>> {
-    let (wide, mask) = wide_triples(party, session, factors)?;
-    checked_truncation(party, session, wide, &mask)
+    let (wide, masks) = wide_triples(party, session, factors)?;
+    checked_truncation(party, session, wide, &masks)
 }
 
-/// Steps 1 to 7. Also returns a spare mask of k + s bits.
+/// Steps 1 to 7. Also returns s spare masks of k + s bits.
 pub fn wide_triples(
     party: &Party,
     session: &Session,
     factors: Vec<Factor>,
 ) -> Result<(Vec<Triples>, Shared)> {
-    let parameters = &session.tables.parameters;
-    let (widths, capacity) = (parameters.widths, parameters.slots.capacity());
+    let widths = session.tables.parameters.widths;
 
-    // Steps 1 and 2. The masks follow b.
-    let authenticated = auth(party, session, factors.len(), |pieces| pieces.sum())?;
-    let mask = wide_mask(&authenticated[0], capacity, widths);
-    let spare = authenticated[0].slice(capacity + 3..capacity + 4);
-    let b: Vec<Shared> = (authenticated.into_iter())
-        .map(|shared| shared.slice(0..capacity))
-        .collect();
+    // Steps 1 and 2.
+    let count = CHECK_MASKS + widths.key as usize;
+    let (b, masks) = b_and_masks(party, session, factors.len(), count)?;
+    let (mask, spare) = (
+        wide_mask(&masks, 0, widths),
+        masks.slice(CHECK_MASKS..count),
+    );
 
     // Step 3.
     let ciphertexts = vole::send_factors(party, session, &factors)?;
@@ -65,16 +65,40 @@ pub fn wide_triples(
     Ok((wide, spare.map(|shares| shares.resized(widths.share()))))
 }
 
-/// Step 8. Truncation's own check misses a lie about the top revealed bit in one run of four, and
-/// that leaves wrong MACs on a and c. So those are checked again.
+/// Authenticates b for each instance, and at least `count` masks. Those fill the room after each b,
+/// and one more vector if that is too little.
+fn b_and_masks(
+    party: &Party,
+    session: &Session,
+    instances: usize,
+    count: usize,
+) -> Result<(Vec<Shared>, Shared)> {
+    let capacity = session.tables.packing.capacity();
+    let len = session.tables.auth.parameters().dimension();
+    let extra = usize::from(instances * (len - capacity) < count);
+    let vectors = auth(party, session, instances + extra, |pieces| pieces.sum())?;
+    let (mut b, mut masks) = (Vec::new(), vectors[0].slice(0..0));
+    for (index, vector) in vectors.into_iter().enumerate() {
+        if index < instances {
+            b.push(vector.slice(0..capacity));
+            masks = masks.followed_by(&vector.slice(capacity..len));
+        } else {
+            masks = masks.followed_by(&vector);
+        }
+    }
+    Ok((b, masks))
+}
+
+/// Step 8. Truncation's own check misses a lie about the top revealed bit in one run of four. That
+/// leaves MACs that fit a + ½, and a product to match. So a and c are checked again, in every bit.
 pub fn checked_truncation(
     party: &Party,
     session: &Session,
     wide: Vec<Triples>,
-    mask: &Shared,
+    masks: &Shared,
 ) -> Result<Vec<Triples>> {
     let triples = truncate(party, session, wide)?;
     let shares: Vec<_> = triples.iter().flat_map(|t| [&t.a, &t.c]).collect();
-    check_macs(party, session, &shares, mask)?;
+    check_every_bit(party, session, &shares, masks)?;
     Ok(triples)
 }

@@ -16,9 +16,9 @@ use crate::{KeyGeneration, Keys};
 
 /// The paper's m: 2 has the low order 34 modulo it, so the tweak costs few bits.
 const INDEX: usize = 43691;
-/// The masks r₀, r₁ and r₂ of the MAC check, and one for the check after truncation.
-pub const CHECK_MASKS: usize = 4;
-/// From this count on, the smaller moduli that binary challenges allow repay their longer key proofs.
+/// The masks r₀, r₁ and r₂ of the MAC check.
+pub const CHECK_MASKS: usize = 3;
+/// From this count on, the smaller moduli that binary challenges allow repay their longer set-up.
 pub const LONG_RUN: u64 = 1 << 21;
 /// What a party may hold, in bytes, by [`Parameters::memory`].
 const MEMORY_LIMIT: usize = 7 << 28;
@@ -69,6 +69,9 @@ pub struct Parameters {
     pub auth: Scheme,
     /// The ZKPoMK.
     pub message_proof: Shape,
+    /// The diagonal ZKPoPK. With challenges of several bits it needs Auth's plaintext proof beside
+    /// it, as the ZKPoMK does.
+    pub constant_proof: Shape,
 }
 
 impl Parameters {
@@ -124,7 +127,7 @@ impl Parameters {
             let rows = Shape::challenge_bits(soundness) as usize;
             shape(index, Challenges::Integers { bits: 1 }, rows, 1)
         };
-        let key_shape = |index| match keys.preset {
+        let setup_shape = |index| match keys.preset {
             Preset::Default if keys.count < LONG_RUN => shape(
                 index,
                 Challenges::Ring,
@@ -133,7 +136,8 @@ impl Parameters {
             ),
             _ => binary(index),
         };
-        let key_proof = |index| (keys.keygen == KeyGeneration::Secure).then(|| key_shape(index));
+        let key_proof = |index| (keys.keygen == KeyGeneration::Secure).then(|| setup_shape(index));
+        let auth_spare = |index| spare_bits(keys.preset, soundness, setup_shape(index).rows);
 
         let rows = Shape::ring_rows(slots.index, soundness);
         let spare = spare_bits(keys.preset, soundness, rows);
@@ -150,25 +154,30 @@ impl Parameters {
             ciphertext_proof: shape(slots.index, Challenges::Ring, rows, batch),
         };
         let auth = |index| Usage {
-            plain_bits: widths.wide(),
+            plain_bits: widths.wide() + auth_spare(index),
             reply_bits: widths.wide(),
             factor_bits: widths.share(),
             key_proof: key_proof(index),
-            ciphertext_proof: binary(index),
+            ciphertext_proof: setup_shape(index),
         };
         let indices =
             (slots.capacity() + CHECK_MASKS + 1..2 * slots.index).filter(|&m| is_prime(m));
         let mut auths = indices.map(|index| auth(index).scheme(keys, soundness));
         let (vole, auth) = (vole.scheme(keys, soundness), auths.find(&secure));
         let too_wide = weir_lattice::Error::Insecure(vole.bgv.modulus_bits);
-        let challenges = Challenges::Integers { bits: spare + 1 };
+        let auth = auth.filter(|_| secure(&vole)).ok_or(too_wide)?;
+        let with_integers = |scheme: &Scheme, spare: u32| Shape {
+            challenges: Challenges::Integers { bits: spare + 1 },
+            ..scheme.usage.ciphertext_proof
+        };
         Ok(Self {
             widths,
             slots,
             soundness,
-            auth: auth.filter(|_| secure(&vole)).ok_or(too_wide)?,
+            message_proof: with_integers(&vole, spare),
+            constant_proof: with_integers(&auth, auth_spare(auth.bgv.index)),
             vole,
-            message_proof: shape(slots.index, challenges, rows, batch),
+            auth,
         })
     }
 

@@ -55,6 +55,14 @@ fn the_default_preset_is_secure_at_every_width() {
                 assert!(scheme.bgv.is_within_standard() && scheme.statistical_bits() >= 40);
             }
             assert!(chosen.soundness >= 40);
+            for (proof, bgv) in [
+                (chosen.message_proof, chosen.vole.bgv),
+                (chosen.constant_proof, chosen.auth.bgv),
+            ] {
+                let bits = bgv.plain_bits - bgv.reply_bits + 1;
+                assert_eq!(proof.challenges, Challenges::Integers { bits });
+                assert!(bits * proof.rows as u32 >= chosen.soundness + 4);
+            }
         }
     }
 }

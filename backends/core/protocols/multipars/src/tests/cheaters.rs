@@ -1,18 +1,20 @@
 //! Party 0 cheats, and the others must abort for the right reason. A party that fails has no columns.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use weir_cyclotomic::Wide;
 use weir_cyclotomic::bgv::{Bgv, Level};
 use weir_party::{Error, Prg};
-use weir_testkit::{Envelope, Network};
+use weir_testkit::{Envelope, Network, alter_each_message};
 
 use super::*;
 use crate::KeyGeneration;
 use crate::auth::auth;
 use crate::check::{check_macs, wide_mask};
+use crate::inputs::input_masks;
 use crate::parameters::LONG_RUN;
+use crate::shared::{Shared, Triples};
 use crate::triple::{checked_truncation, triple, wide_triples};
 use crate::vole::Factor;
 
@@ -212,6 +214,27 @@ fn a_lie_that_truncation_misses_fails_the_second_mac_check() {
     assert!((0..100).any(reaches_second_check));
 }
 
+/// A single combination would miss each of these errors every other time, as it would that lie if
+/// the liar adjusted its opening.
+#[test]
+fn an_error_in_the_top_bit_never_survives_truncation() {
+    let tables = toy_tables(&toy_keys());
+    let (widths, len) = (tables.parameters.widths, tables.packing.capacity());
+    Network::new(2).run(|party| {
+        let session = honest_session(party, &tables)?;
+        let (wide, masks) = wide_triples(party, &session, Factor::sample(party, &session, 1)?)?;
+        for position in (0..len).step_by(4) {
+            let [mut a, b, mut c] = wide[0].parts().map(Shared::clone);
+            let error = Wide::small(len, 1, |bits| bits[position] = party.id() as i64);
+            let spoiled = if position % 8 == 0 { &mut a } else { &mut c };
+            spoiled.mac.add(&error.shifted_up(widths.wide() - 1));
+            let result = checked_truncation(party, &session, vec![Triples { a, b, c }], &masks);
+            assert!(result.is_err_and(|error| error.to_string() == FAILED_MACS));
+        }
+        Ok(())
+    });
+}
+
 #[test]
 fn a_false_opening() {
     let tables = toy_tables(&toy_keys());
@@ -224,6 +247,21 @@ fn a_false_opening() {
         }
         check_macs(party, &session, &[&shares], &mask)
     });
+    assert_caught(results, FAILED_MACS);
+}
+
+/// Party 0's first message after Auth is the seed of its shares of party 1's masks.
+#[test]
+fn a_false_share_of_an_input_mask() {
+    let tables = toy_tables(&toy_keys());
+    let reply_bytes = 2 * tables.auth.polynomial_bytes(Level::Switched);
+    let after_reply = AtomicBool::new(false);
+    let network = Network::new(2).tamper(move |envelope, message| {
+        if envelope.from == 0 && after_reply.swap(message.len() == reply_bytes, Ordering::Relaxed) {
+            message[0] ^= 1;
+        }
+    });
+    let results = network.try_run(|party| input_masks(party, &honest_session(party, &tables)?, 9));
     assert_caught(results, FAILED_MACS);
 }
 
@@ -256,29 +294,9 @@ fn any_one_altered_message_aborts_the_run_or_changes_nothing() {
         ..toy_keys()
     };
     let tables = toy_tables(&keys);
-    let rows = tables.parameters.auth.usage.ciphertext_proof.rows;
-    let mut aborted = 0;
-    // The rows of the first proof are all alike.
-    for target in (0..15).chain(rows + 5..) {
-        let reached = Arc::new(AtomicUsize::new(0));
-        let relays = Arc::clone(&reached);
-        let network = Network::new(2).tamper(move |Envelope { from, index, .. }, message| {
-            if (from, index) == (0, target) {
-                relays.store(1, Ordering::Relaxed);
-                message[0] ^= 4;
-            }
-        });
-        match network
-            .try_run(|party| honest_run(party, &keys, &tables))
-            .into_iter()
-            .collect()
-        {
-            Ok::<Vec<_>, _>(parties) => assert_right(&keys, &parties),
-            Err(_) => aborted += 1,
-        }
-        if reached.load(Ordering::Relaxed) == 0 {
-            break;
-        }
-    }
+    let aborted = alter_each_message(
+        |party| honest_run(party, &keys, &tables),
+        |parties| assert_right(&keys, parties),
+    );
     assert!(aborted > 60, "{aborted}");
 }

@@ -1,8 +1,12 @@
+use std::sync::{Arc, Mutex};
+
 use weir_party::{Phase, Preset};
 use weir_testkit::Network;
 
 use super::*;
 use crate::KeyGeneration;
+use crate::parameters::LONG_RUN;
+use crate::vole::{Factor, send_factors};
 
 fn run(network: Network, keys: &Keys) -> Vec<Finished<Outcome>> {
     let tables = toy_tables(keys);
@@ -73,4 +77,35 @@ fn modulus_switching_and_rejection_sampling_each_save_traffic() {
     let best = bytes_sent(&toy_keys());
     assert!(bytes_sent(&unswitched) > best * 5 / 4);
     assert!(bytes_sent(&unrejected) > best * 11 / 10);
+}
+
+/// A proof with integer challenges bounds only 2^E times a ciphertext. A simple cheater fails it
+/// too, so no abort shows that the plaintext proof runs beside it: the responses do.
+#[test]
+fn every_proof_sends_all_its_rows() {
+    for count in [1, LONG_RUN] {
+        let tables = toy_tables(&Keys {
+            count,
+            ..toy_keys()
+        });
+        let lengths = Arc::new(Mutex::new(Vec::new()));
+        let relays = Arc::clone(&lengths);
+        let network = Network::new(2).tamper(move |envelope, message| {
+            if envelope.from == 0 && message.len() > 32 {
+                relays.lock().unwrap().push(message.len());
+            }
+        });
+        network.run(|party| {
+            let session = honest_session(party, &tables)?;
+            send_factors(party, &session, &Factor::sample(party, &session, 1)?).map(drop)
+        });
+        let lengths = lengths.lock().unwrap();
+        let runs = lengths.chunk_by(|a, b| a == b).map(<[usize]>::len);
+        let rows: Vec<_> = runs.filter(|&rows| rows > 1).collect();
+        // 257^6 and 137^7 are the least powers above 2^46.
+        match count {
+            1 => assert_eq!(rows, [6, 7, 7, 7, 6, 6]),
+            _ => assert_eq!(rows, [46, 46, 46, 6, 6]),
+        }
+    }
 }

@@ -78,5 +78,6 @@ fn assert_right(keys: &Keys, parties: &[Finished<Outcome>]) {
         let masks = authenticated(&format!("mask_{owner}"));
         assert_eq!(masks.len() as u64, keys.input_masks);
         assert_eq!(masks, column(party, "own_mask"));
+        assert_ne!(masks, column(party, &format!("mask_{owner}")));
     }
 }

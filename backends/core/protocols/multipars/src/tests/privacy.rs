@@ -1,5 +1,6 @@
 //! Masks whose absence no output would show.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
 
 use weir_cyclotomic::Wide;
@@ -9,6 +10,7 @@ use super::*;
 use crate::auth::auth;
 use crate::check::{check_macs, wide_mask};
 use crate::shared::{Shared, product};
+use crate::triple::wide_triples;
 use crate::vole::{Factor, multiply, send_factors};
 
 /// Whether every bit position is set in some of the integers and clear in others.
@@ -49,6 +51,29 @@ fn auth_replies_are_masked() {
         let Shared { value, mut mac } = auth(party, &session, 1, |pieces| pieces.own)?.remove(0);
         mac.subtract(&product(&value, &session.mac_key));
         assert!(varies_in_every_bit(&mac));
+        Ok(())
+    });
+}
+
+/// One instance leaves too little room for the masks, and seven leave enough.
+#[test]
+fn the_check_after_truncation_has_a_fresh_mask_for_each_sum() {
+    let slots = Slots::of(TOY_INDEX).unwrap();
+    let parameters = Parameters::derive(&toy_keys(), slots, 7, |_| true).unwrap();
+    let tables = Tables::new(&NativeRing, parameters).unwrap();
+    Network::new(2).run(|party| {
+        let session = honest_session(party, &tables)?;
+        for instances in [1, 7] {
+            let factors = Factor::sample(party, &session, instances)?;
+            let (wide, masks) = wide_triples(party, &session, factors)?;
+            let vectors = wide.iter().map(|triples| &triples.b).chain([&masks]);
+            let words: Vec<_> = vectors
+                .flat_map(|x| x.value.resized(64).to_words())
+                .collect();
+            assert_eq!(words.len(), instances * slots.capacity() + 46);
+            assert_eq!(words.iter().collect::<HashSet<_>>().len(), words.len());
+            assert!(varies_in_every_bit(&masks.value));
+        }
         Ok(())
     });
 }

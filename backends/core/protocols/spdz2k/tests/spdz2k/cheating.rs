@@ -1,12 +1,11 @@
 //! Party 0 alters one message. Every party must abort, which releases no column.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use weir_ot::SoftSpoken;
-use weir_party::{Commitment, Preset, Prg};
+use weir_party::{Commitment, Preset};
 use weir_spdz2k::{Keys, run};
-use weir_testkit::Network;
+use weir_testkit::{Network, alter_each_message};
 
 use crate::honest::check;
 
@@ -178,28 +177,9 @@ fn any_one_altered_message_aborts_the_run_or_changes_nothing() {
         input_masks: 10,
         ..KEYS
     };
-    let mut aborted = 0;
-    for target in 0.. {
-        let reached = Arc::new(AtomicBool::new(false));
-        let relays = Arc::clone(&reached);
-        let network = Network::new(2).tamper(move |envelope, message| {
-            if (envelope.from, envelope.index) == (0, target) {
-                relays.store(true, Ordering::Relaxed);
-                let mut prg = Prg::derive(&[6; 32], "altered bit", target as u64);
-                let bit = prg.below(8 * message.len() as u64) as usize;
-                message[bit / 8] ^= 1 << (bit % 8);
-            }
-        });
-        let results = network.try_run(|party| run(party, &keys, &SoftSpoken));
-        if results.iter().all(Result::is_err) {
-            aborted += 1;
-        } else {
-            let parties: Vec<_> = results.into_iter().map(Result::unwrap).collect();
-            check(&parties, &keys);
-        }
-        if !reached.load(Ordering::Relaxed) {
-            break;
-        }
-    }
+    let aborted = alter_each_message(
+        |party| run(party, &keys, &SoftSpoken),
+        |parties| drop(check(parties, &keys)),
+    );
     assert!(aborted >= 15, "{aborted}");
 }
