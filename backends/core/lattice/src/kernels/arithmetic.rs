@@ -1,6 +1,6 @@
 //! Pointwise arithmetic modulo one prime.
 
-use super::{Factor, Lanes, Reducer, level, prefetch_ahead};
+use super::{Factor, Lanes, ModularSum, Reducer, level, prefetch_ahead};
 use crate::Modulus;
 
 /// Sets each step of `$own` to `$result`, in which `$x` is its old value and `$at` its position.
@@ -57,31 +57,32 @@ pub(crate) fn scale(modulus: Modulus, residues: &mut [u64], factor: Factor) {
 pub(crate) fn multiply(reducer: &Reducer, residues: &mut [u64], factors: &[u64]) {
     let reducer = *reducer;
     update!(residues, reducer.modulus.bits(), |x: L, at| {
-        reducer.reduce::<L>(x.mul_add(L::load(&factors[at..]), L::splat(0).widen()))
+        let zero = <L as Lanes>::Modular::of(L::splat(0));
+        let product = zero.add_product(&reducer, 0, x, L::load(&factors[at..]));
+        product.residue(&reducer)
     });
 }
 
 pub(crate) fn dot(reducer: &Reducer, sum: &mut [u64], pairs: &[(&[u64], &[u64])], keep: bool) {
     let reducer = *reducer;
     update!(sum, reducer.modulus.bits(), |x: L, at| {
-        let mut wide = if keep { x } else { L::splat(0) }.widen();
+        let mut sum = <L as Lanes>::Modular::of(if keep { x } else { L::splat(0) });
         for (index, (a, b)) in pairs.iter().enumerate() {
-            wide = reducer.make_room::<L>(wide, index);
             prefetch_ahead(&b[at..][..L::COUNT]);
-            wide = L::load(&a[at..]).mul_add(L::load(&b[at..]), wide);
+            sum = sum.add_product(&reducer, index, L::load(&a[at..]), L::load(&b[at..]));
         }
-        reducer.reduce::<L>(wide)
+        sum.residue(&reducer)
     });
 }
 
 pub(crate) fn combine(reducer: &Reducer, sum: &mut [u64], own: u64, terms: &[(u64, &[u64])]) {
     let reducer = *reducer;
     update!(sum, reducer.modulus.bits(), |x: L, at| {
-        let mut wide = x.mul_add(L::splat(own), L::splat(0).widen());
+        let zero = <L as Lanes>::Modular::of(L::splat(0));
+        let mut sum = zero.add_product(&reducer, 0, x, L::splat(own));
         for (index, &(factor, term)) in terms.iter().enumerate() {
-            wide = reducer.make_room::<L>(wide, index + 1);
-            wide = L::load(&term[at..]).mul_add(L::splat(factor), wide);
+            sum = sum.add_product(&reducer, index + 1, L::load(&term[at..]), L::splat(factor));
         }
-        reducer.reduce::<L>(wide)
+        sum.residue(&reducer)
     });
 }

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Factor, Lanes};
+use super::{Factor, Lanes, ModularSum, Reducer};
 
 /// Only code inside `with_lanes!` makes one.
 #[derive(Clone, Copy)]
@@ -42,18 +42,68 @@ pub(super) fn minus(a: Doubles, b: Doubles) -> Doubles {
     each!(i => _mm256_sub_pd(a[i], b[i]))
 }
 
+#[inline(always)]
+fn times(a: Doubles, b: Doubles) -> Doubles {
+    each!(i => _mm256_mul_pd(a[i], b[i]))
+}
+
 /// a·b + c, rounded once.
 #[inline(always)]
-pub(super) fn fused(a: Doubles, b: Doubles, c: Doubles) -> Doubles {
+fn fused(a: Doubles, b: Doubles, c: Doubles) -> Doubles {
     each!(i => _mm256_fmadd_pd(a[i], b[i], c[i]))
 }
 
 /// a·b − multiple·p, exactly, where that is about as small as p.
 #[inline(always)]
 pub(super) fn product_minus(a: Doubles, b: Doubles, multiple: Doubles, p: f64) -> Doubles {
-    let high = each!(i => _mm256_mul_pd(a[i], b[i]));
+    let high = times(a, b);
     let low = each!(i => _mm256_fmsub_pd(a[i], b[i], high[i]));
     plus(fused(multiple, constant(-p), high), low)
+}
+
+/// a·b to the nearest integer, for magnitudes below 2^51.
+#[inline(always)]
+pub(super) fn rounded_product(a: Doubles, b: Doubles) -> Doubles {
+    minus(fused(a, b, constant(1.5 * TWO_52)), constant(1.5 * TWO_52))
+}
+
+/// x modulo p, from about −p/2 to p/2.
+#[inline(always)]
+pub(super) fn centred(x: Doubles, p: f64, reciprocal: f64) -> Doubles {
+    fused(rounded_product(x, constant(reciprocal)), constant(-p), x)
+}
+
+/// Reduces each product at once, to a magnitude of 3p/4, in fewer steps than a whole one takes.
+#[derive(Clone, Copy)]
+pub(super) struct Eager(Doubles);
+
+impl Eager {
+    /// With one residue these stay below 7p, which a double holds exactly.
+    const MAX_PRODUCTS: usize = 8;
+}
+
+impl ModularSum<Avx2> for Eager {
+    #[inline(always)]
+    fn of(residue: Avx2) -> Self {
+        Self(residue.to_doubles())
+    }
+
+    #[inline(always)]
+    fn add_product(self, reducer: &Reducer, index: usize, a: Avx2, b: Avx2) -> Self {
+        let (p, mut sum) = (reducer.modulus.value() as i64 as f64, self.0);
+        if index > 0 && index.is_multiple_of(Self::MAX_PRODUCTS) {
+            sum = centred(sum, p, reducer.reciprocal);
+        }
+        let (a, b) = (a.to_doubles(), b.to_doubles());
+        let quotient = rounded_product(times(a, b), constant(reducer.reciprocal));
+        Self(plus(sum, product_minus(a, b, quotient, p)))
+    }
+
+    #[inline(always)]
+    fn residue(self, reducer: &Reducer) -> Avx2 {
+        let p = reducer.modulus.value();
+        Avx2::from_signed(centred(self.0, p as i64 as f64, reducer.reciprocal), p)
+    }
 }
 
 impl Avx2 {
@@ -76,9 +126,16 @@ impl Avx2 {
 
     /// `offset` more than `doubles`, which are integers of magnitude at most 2^51.
     #[inline(always)]
-    pub(super) fn from_doubles(doubles: Doubles, offset: u64) -> Self {
+    fn from_doubles(doubles: Doubles, offset: u64) -> Self {
         let shifted = Self::bits_of(plus(doubles, constant(1.5 * TWO_52)));
         shifted.sub(Self::splat((1.5 * TWO_52).to_bits() - offset))
+    }
+
+    /// Adds `modulus` to the negative ones of `doubles`, which are integers above its negative.
+    #[inline(always)]
+    pub(super) fn from_signed(doubles: Doubles, modulus: u64) -> Self {
+        let signed = Self::from_doubles(doubles, 0);
+        signed.or_if_negative(signed.add(Self::splat(modulus)))
     }
 
     /// `other` where `self` is negative, else `self`.
@@ -94,6 +151,7 @@ impl Lanes for Avx2 {
     const WORD: u32 = 52;
     /// Low and high words, the high one of weight 2^52. It may wrap below zero until they meet.
     type Wide = (Self, Self);
+    type Modular = Eager;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
@@ -154,8 +212,7 @@ impl Lanes for Avx2 {
         // The quotient is at most 1/2 too large and 3/2 too small.
         let quotient = minus(fused(x, ratio, constant(TWO_52)), constant(TWO_52));
         let residue = product_minus(x, value, quotient, modulus as i64 as f64);
-        let residue = Self::from_doubles(residue, 0);
-        residue.or_if_negative(residue.add(Self::splat(modulus)))
+        Self::from_signed(residue, modulus)
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use std::arch::x86_64::*;
 
+use super::reducer::Deferred;
 use super::{Factor, Lanes};
 
 /// Only code inside `with_lanes!` makes one.
@@ -41,6 +42,7 @@ impl Lanes for Avx512 {
     const WORD: u32 = 52;
     /// The sums of the products' low and high 52 bits.
     type Wide = (Self, Self);
+    type Modular = Deferred<Self>;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {

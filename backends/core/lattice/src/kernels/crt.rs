@@ -3,7 +3,7 @@
 
 use weir_party::cpu::Level;
 
-use super::{Factor, Lanes, Reducer, level};
+use super::{Factor, Lanes, ModularSum, Reducer, level};
 use crate::Modulus;
 
 pub(crate) const MAX_LIMBS: usize = 48;
@@ -29,12 +29,11 @@ pub(crate) struct Target {
 impl Target {
     #[inline(always)]
     pub(super) fn combine<L: Lanes>(&self, terms: &[L]) -> L {
-        let mut sum = L::splat(0).widen();
-        for (index, (term, &weight)) in terms.iter().zip(&self.weights).enumerate() {
-            sum = self.reducer.make_room::<L>(sum, index);
-            sum = term.mul_add(L::splat(weight), sum);
+        let mut sum = L::Modular::of(L::splat(0));
+        for (index, (&term, &weight)) in terms.iter().zip(&self.weights).enumerate() {
+            sum = sum.add_product(&self.reducer, index, term, L::splat(weight));
         }
-        self.reducer.reduce(sum)
+        sum.residue(&self.reducer)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use weir_party::cpu::{self, Level};
 
+use self::reducer::ModularSum;
+pub(crate) use self::reducer::Reducer;
 use crate::Modulus;
 
 /// Runs `$body` compiled for `$level`, with `$lanes` naming that level's [`Lanes`].
@@ -60,14 +62,12 @@ pub(crate) mod integers;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod ntt;
 pub(crate) mod packing;
+mod reducer;
 pub(crate) mod sampling;
 mod scalar;
 
 /// The most residues that any [`Lanes`] holds.
 const MAX_LANES: usize = 32;
-
-/// Products of two residues that a wide sum holds, beside one residue, before it must be reduced.
-const MAX_PRODUCTS: usize = 14;
 
 /// The best level for `count` residues of `bits` bits.
 fn level(count: usize, bits: u32) -> Level {
@@ -106,6 +106,8 @@ trait Lanes: Copy {
     const WORD: u32;
     /// A sum of products.
     type Wide: Copy;
+    /// A sum of which only the residue is wanted.
+    type Modular: ModularSum<Self>;
 
     fn splat(word: u64) -> Self;
     fn load(words: &[u64]) -> Self;
@@ -157,50 +159,6 @@ trait Lanes: Copy {
         self.store(&mut column);
         for (lane, &word) in column[..Self::COUNT].iter().enumerate() {
             words[lane * width + index] = word;
-        }
-    }
-}
-
-/// A modulus with the constants that reduce a wide sum.
-#[derive(Clone, Copy)]
-pub(crate) struct Reducer {
-    pub(crate) modulus: Modulus,
-    one: Factor,
-    two_to_52: Factor,
-    two_to_64: Factor,
-}
-
-impl Reducer {
-    pub(crate) fn new(modulus: Modulus) -> Self {
-        Self {
-            modulus,
-            one: modulus.factor(1),
-            two_to_52: modulus.factor(1 << 52),
-            two_to_64: modulus.factor(modulus.multiply(1 << 32, 1 << 32)),
-        }
-    }
-
-    /// The residue of a sum of at most [`MAX_PRODUCTS`] products.
-    #[inline(always)]
-    fn reduce<L: Lanes>(&self, sum: L::Wide) -> L {
-        let p = self.modulus.value();
-        let radix = if L::WORD == 52 {
-            self.two_to_52
-        } else {
-            self.two_to_64
-        };
-        let (low, high) = L::halves(sum);
-        let sum = high.mul_factor(radix, p).add(low.mul_factor(self.one, p));
-        sum.reduce_once(L::splat(2 * p)).reduce_once(L::splat(p))
-    }
-
-    /// Makes room in `sum` before product `index` joins it.
-    #[inline(always)]
-    fn make_room<L: Lanes>(&self, sum: L::Wide, index: usize) -> L::Wide {
-        if index >= MAX_PRODUCTS && index.is_multiple_of(MAX_PRODUCTS) {
-            self.reduce::<L>(sum).widen()
-        } else {
-            sum
         }
     }
 }

@@ -1,11 +1,13 @@
 //! One lane, with a full 64-bit multiplier: for any processor, and for moduli above 2^50.
 
+use super::reducer::Deferred;
 use super::{Factor, Lanes};
 
 impl Lanes for u64 {
     const COUNT: usize = 1;
     const WORD: u32 = 64;
     type Wide = u128;
+    type Modular = Deferred<Self>;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {

@@ -1,10 +1,16 @@
-//! Butterflies on doubles, which hold signed integers of magnitude at most 3p/2.
+//! Butterflies on doubles, which hold signed integers.
+//!
+//! A product with y has magnitude at most p/2 + |y|/8, for |y| up to 4p. So a forward pass that
+//! reduces in its first stage alone stays below 2.8p, and an inverse one that reduces in all but
+//! its first stays below 2p.
 
 use std::arch::x86_64::*;
 
 use super::{Butterflies, Row, eight};
 use crate::kernels::Lanes;
-use crate::kernels::avx2::{Avx2, Doubles, TWO_52, constant, fused, minus, plus, product_minus};
+use crate::kernels::avx2::{
+    Avx2, Doubles, TWO_52, centred, constant, minus, plus, product_minus, rounded_product,
+};
 
 /// Only code inside `with_lanes!` makes one.
 #[derive(Clone, Copy)]
@@ -14,27 +20,16 @@ pub(super) struct Fma {
     reciprocal: f64,
 }
 
-/// a·b to the nearest integer, for magnitudes below 2^51.
-#[inline(always)]
-fn rounded_product(a: Doubles, b: Doubles) -> Doubles {
-    minus(fused(a, b, constant(1.5 * TWO_52)), constant(1.5 * TWO_52))
-}
-
 impl Fma {
-    /// To about ±p/2.
     #[inline(always)]
     fn reduce(self, x: Doubles) -> Doubles {
-        fused(
-            rounded_product(x, constant(self.reciprocal)),
-            constant(-self.p),
-            x,
-        )
+        centred(x, self.p, self.reciprocal)
     }
 }
 
 impl Butterflies for Fma {
     type Octet = Doubles;
-    /// Each w, and w/p.
+    /// Each w, centred, and w/p to within 2^-53.
     type Twiddle = (Doubles, Doubles);
 
     #[inline(always)]
@@ -49,9 +44,11 @@ impl Butterflies for Fma {
 
     #[inline(always)]
     fn twiddle(self, quotients: Row) -> Self::Twiddle {
-        // The quotient is the fraction of a double from 1 to 2.
-        let above_one = Avx2::load(&quotients).or(Avx2::splat(1_f64.to_bits()));
-        let ratio = minus(above_one.as_doubles(), constant(1.0));
+        // The quotient is the fraction of a double from 1 to 2. Adding a half there centres it.
+        let turned = Avx2::load(&quotients).add(Avx2::splat(1 << 51));
+        let above_one = turned.or(Avx2::splat(1_f64.to_bits()));
+        let floor = minus(above_one.as_doubles(), constant(1.5));
+        let ratio = plus(floor, constant(0.5 / TWO_52));
         (rounded_product(ratio, constant(self.p)), ratio)
     }
 
@@ -62,11 +59,9 @@ impl Butterflies for Fma {
 
     #[inline(always)]
     fn leave(self, x: Doubles) -> Doubles {
-        let positive = Avx2::from_doubles(self.reduce(x), self.prime);
-        positive.reduce_once(Avx2::splat(self.prime)).as_doubles()
+        Avx2::from_signed(self.reduce(x), self.prime).as_doubles()
     }
 
-    /// From magnitudes up to 2p, to magnitudes up to p.
     #[inline(always)]
     fn multiply(self, x: Doubles, (w, ratio): Self::Twiddle) -> Doubles {
         product_minus(x, w, rounded_product(x, ratio), self.p)
@@ -74,13 +69,24 @@ impl Butterflies for Fma {
 
     #[inline(always)]
     fn split(self, x: Doubles, y: Doubles, w: Self::Twiddle) -> [Doubles; 2] {
-        let (x, t) = (self.reduce(x), self.multiply(y, w));
+        self.split_lazily(self.reduce(x), y, w)
+    }
+
+    #[inline(always)]
+    fn split_lazily(self, x: Doubles, y: Doubles, w: Self::Twiddle) -> [Doubles; 2] {
+        let t = self.multiply(y, w);
         [plus(x, t), minus(x, t)]
     }
 
     #[inline(always)]
     fn merge(self, x: Doubles, y: Doubles, w: Self::Twiddle) -> [Doubles; 2] {
-        [self.reduce(plus(x, y)), self.multiply(minus(y, x), w)]
+        let [sum, product] = self.merge_lazily(x, y, w);
+        [self.reduce(sum), product]
+    }
+
+    #[inline(always)]
+    fn merge_lazily(self, x: Doubles, y: Doubles, w: Self::Twiddle) -> [Doubles; 2] {
+        [plus(x, y), self.multiply(minus(y, x), w)]
     }
 
     #[inline(always)]

@@ -41,6 +41,18 @@ trait Butterflies: Copy {
     /// x + y and w·(y − x).
     fn merge(self, x: Self::Octet, y: Self::Octet, w: Self::Twiddle) -> [Self::Octet; 2];
     fn transpose(self, rows: [Self::Octet; 8]) -> [Self::Octet; 8];
+
+    /// [`Self::split`] in the last two stages of a pass, where a level may leave out a reduction.
+    #[inline(always)]
+    fn split_lazily(self, x: Self::Octet, y: Self::Octet, w: Self::Twiddle) -> [Self::Octet; 2] {
+        self.split(x, y, w)
+    }
+
+    /// [`Self::merge`] in the first stage of a pass, likewise.
+    #[inline(always)]
+    fn merge_lazily(self, x: Self::Octet, y: Self::Octet, w: Self::Twiddle) -> [Self::Octet; 2] {
+        self.merge(x, y, w)
+    }
 }
 
 /// The array of `$value` for `$i` from 0 to 7, written out so that it stays in registers.
@@ -69,10 +81,10 @@ macro_rules! stage {
 fn split<B: Butterflies>(on: B, x: &mut [B::Octet; 8], w: &[B::Twiddle; 8], stages: u32) {
     stage!(on.split, x, w: (0 4 1)(1 5 1)(2 6 1)(3 7 1));
     if stages > 1 {
-        stage!(on.split, x, w: (0 2 2)(1 3 2)(4 6 3)(5 7 3));
+        stage!(on.split_lazily, x, w: (0 2 2)(1 3 2)(4 6 3)(5 7 3));
     }
     if stages > 2 {
-        stage!(on.split, x, w: (0 1 4)(2 3 5)(4 5 6)(6 7 7));
+        stage!(on.split_lazily, x, w: (0 1 4)(2 3 5)(4 5 6)(6 7 7));
     }
 }
 
@@ -80,7 +92,7 @@ fn split<B: Butterflies>(on: B, x: &mut [B::Octet; 8], w: &[B::Twiddle; 8], stag
 #[inline(always)]
 fn merge<B: Butterflies>(on: B, x: &mut [B::Octet; 8], w: &[B::Twiddle; 8], stages: u32) {
     if stages > 2 {
-        stage!(on.merge, x, w: (0 1 7)(2 3 6)(4 5 5)(6 7 4));
+        stage!(on.merge_lazily, x, w: (0 1 7)(2 3 6)(4 5 5)(6 7 4));
     }
     if stages > 1 {
         stage!(on.merge, x, w: (0 2 3)(1 3 3)(4 6 2)(5 7 2));
