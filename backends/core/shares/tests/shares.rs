@@ -161,6 +161,20 @@ fn a_wrong_mac_fails_the_single_check() {
     );
 }
 
+#[test]
+fn the_single_check_binds_each_party_to_its_difference() {
+    let network = Network::new(2).tamper(|_, message| {
+        if message.len() == 8 {
+            message[0] ^= 1;
+        }
+    });
+    let run = network.try_run(|party| {
+        single_check::<PowerOfTwo<1>>(party, &PowerOfTwo::new(64), 3.into(), 5.into(), 15.into())
+    });
+    let error = run[0].as_ref().unwrap_err().to_string();
+    assert_eq!(error, "party 1 opened a commitment to another value");
+}
+
 fn assert_field_matches_gmp<const N: usize>(bits: usize) {
     let field = PrimeField::<N>::new(bits).expect("a listed width");
     let prime = field.prime();

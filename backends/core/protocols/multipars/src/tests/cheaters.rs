@@ -188,6 +188,16 @@ fn wrong_low_bits_in_truncation() {
     assert_caught(results, "the truncation check failed");
 }
 
+#[test]
+fn low_bits_in_truncation_that_were_not_committed() {
+    let length = |tables: &Tables| {
+        let bits = tables.parameters.widths.truncated();
+        6 * Wide::encoded_bytes(tables.packing.capacity(), bits)
+    };
+    let results = tampered(2, None, length, |_, message| message[0] ^= 1);
+    assert_caught(results, "party 0 opened a commitment to another value");
+}
+
 /// Party 0 claims a top revealed bit that is not that of its a. With α and that b even, Figure 5's
 /// check passes, so one run in four reaches the check that follows it.
 #[test]
