@@ -90,11 +90,11 @@ def test_a_file_saved_as_utf16_gives_the_same_runs(plan):
         ("count: 1048576", "parties: 2, 3", 7, "write a list as [2, 3]"),
         ("1048576", "2^41", 7, "outside the limits"),
         ("preset: paper", "Count: 5", 8, "repeated; it first stands on line 7"),
-        ("paper", "papers", 8, "did you mean 'paper'"),
+        (": paper", ": papers", 8, "did you mean 'paper'"),
         ("    preset", "\tpreset", 8, "not tabs"),
         ("paper", "[" * 20 + "]" * 20, 8, "limit of 16 levels"),
         ("paper", "[" * 100_000, 8, "nest"),
-        ("paper", "paper\n---\nname: more", 10, "a second document"),
+        (": paper", ": paper\n---\nname: more", 10, "a second document"),
         ("count: 1048576", f"count: &n {list(range(1, 999))}\n    threads: *n", 4, "996,004 runs"),
     ],
     ids=lambda value: str(value)[:24],
@@ -121,6 +121,36 @@ def test_errors_do_not_quote_private_values(plan, inputs):
     with pytest.raises(WeirError) as refusal:
         plan(f"{HEAD}  - protocol: toy-echo\n    inputs: {inputs}\n")
     assert "hunter2" not in str(refusal.value)
+
+
+def test_the_full_grid_replaces_the_keys_that_it_names(plan, tmp_path):
+    small = plan(
+        HEAD + "  - {protocol: toy-triples, bits: 8}\n"
+        "full:\n  experiments: [{protocol: toy-triples, bits: [8, 16]}]\n"
+    )
+    full = make_plan(tmp_path / "s.yaml", full=True)
+    assert {run.cell.public["bits"] for run in small.runs} == {8}
+    assert {run.cell.public["bits"] for run in full.runs} == {8, 16}
+    assert set(ids(small)) < set(ids(full))
+
+
+def test_a_full_grid_that_is_missing_or_misspelt_is_refused(plan, tmp_path):
+    plan(CLEAN)
+    with pytest.raises(WeirError, match="has no 'full'"):
+        make_plan(tmp_path / "s.yaml", full=True)
+    with pytest.raises(WeirError, match="did you mean 'experiments'"):
+        plan(CLEAN + "full: {experimnts: []}")
+
+
+def test_an_experiment_may_have_repetitions_of_its_own(plan):
+    runs = plan(
+        HEAD + "  - {protocol: toy-triples, bits: [8, 16], repetitions: 2}\n"
+        "  - {protocol: toy-triples, bits: 16, repetitions: 4}\n"
+    ).runs
+    assert [(run.cell.public["bits"], run.repetition) for run in runs] == [
+        *((8, repetition) for repetition in (1, 2)),
+        *((16, repetition) for repetition in (1, 2, 3, 4)),
+    ]
 
 
 def test_a_key_applies_to_the_protocols_that_declare_it(plan):

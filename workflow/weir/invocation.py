@@ -44,7 +44,8 @@ class Invocation:
     @cached_property
     def sweep(self) -> Sweep:
         settings = self._settings
-        return Sweep(make_plan(settings.scenario), settings.out, settings.keep_shares)
+        plan = make_plan(settings.scenario, settings.full)
+        return Sweep(plan, settings.out, settings.keep_shares)
 
     def marker(self, step: str, name: str) -> str:
         return f"{_CALLS}/{self._name}/{step}/{name}"

@@ -63,7 +63,7 @@ def do_job(order: Path, settings: Settings) -> None:
         if not order.exists():
             raise WeirError(f"a later workflow has taken over {settings.out}")
         wanted = set(order.read_text().split())
-        plan = make_plan(settings.scenario)
+        plan = make_plan(settings.scenario, settings.full)
         runs = [run for run in plan.runs if run.id in wanted]
         if len(runs) < len(wanted):
             raise WeirError(

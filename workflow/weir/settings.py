@@ -20,6 +20,7 @@ class Settings:
     out: Path | None
     keep_shares: bool
     runs_per_job: int | None = None
+    full: bool = False
 
     @classmethod
     def read(cls, config: Mapping[str, object]) -> "Settings":
@@ -33,6 +34,7 @@ class Settings:
                 Path(given["out"]).expanduser().absolute() if "out" in given else None,
                 parse_boolean(given.get("keep_shares", "no")),
                 _job_size(given["runs_per_job"]) if "runs_per_job" in given else None,
+                parse_boolean(given.get("full", "no")),
             )
         except ValueError as problem:
             raise WeirError(f"--config: {problem}") from None

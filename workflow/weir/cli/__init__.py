@@ -25,6 +25,7 @@ ScenarioFile = Annotated[
     Path,
     Argument(metavar="[SCENARIO]", help="A scenario file.", show_default="scenarios/quick.yaml"),
 ]
+Full = Annotated[bool, Option("--full", help="Take the scenario's full grid: its key `full`.")]
 
 
 @app.command()
@@ -39,11 +40,12 @@ def run(
     profile: Annotated[
         str, Option(metavar="NAME|DIR", help="A Snakemake profile: slurm, or a folder of your own.")
     ] = "default",
+    full: Full = False,
 ) -> None:
     """Build, run, verify and report. Exits with 1 if a run failed."""
     from weir.cli.running import run_workflow
 
-    raise typer.Exit(run_workflow(scenario, out, keep_shares, profile))
+    raise typer.Exit(run_workflow(scenario, out, keep_shares, profile, full))
 
 
 @app.command()
@@ -52,6 +54,7 @@ def check(
     backend: Annotated[
         Path | None, Option(metavar="DIR", help="Instead, try out the backend in this folder.")
     ] = None,
+    full: Full = False,
 ) -> None:
     """Validate a scenario and print its plan. Runs nothing."""
     if backend:
@@ -60,7 +63,7 @@ def check(
         raise typer.Exit(check_backend(backend))
     from weir.cli.listings import print_plan
 
-    print_plan(scenario)
+    print_plan(scenario, full)
 
 
 @app.command("list")

@@ -18,8 +18,8 @@ from weir.testbeds import DELAY_LINE_FOLDER, Finding, diagnose
 MAX_CELLS_SHOWN = 100
 
 
-def print_plan(scenario: Path) -> None:
-    plan = make_plan(scenario)
+def print_plan(scenario: Path, full: bool) -> None:
+    plan = make_plan(scenario, full)
     require_room(started_cells(plan.runs), plan.default_folder, keep_shares=False)
     firsts = [run for run in plan.runs if run.repetition == 1]
     keys = list(dict.fromkeys(key for run in firsts for key in run.cell.public))
@@ -34,9 +34,11 @@ def print_plan(scenario: Path) -> None:
     print_table(["protocol", "backend", "network", *keys, ""], rows)
     if len(firsts) > MAX_CELLS_SHOWN:
         print(f"... and {len(firsts) - MAX_CELLS_SHOWN:,} more")
+    most = max(run.repetition for run in plan.runs)
+    repetitions = "up to " * (most * len(firsts) > len(plan.runs)) + _counted(most, "repetition")
     print(
         f"\n{plan.scenario.name}: {_counted(len(firsts), 'cell')} x "
-        f"{_counted(plan.scenario.repetitions, 'repetition')} = {_counted(len(plan.runs), 'run')}, "
+        f"{repetitions} = {_counted(len(plan.runs), 'run')}, "
         f"on {_counted(len(into_batches(plan.runs)), 'testbed')}"
     )
     if builds := plan.builds_for(plan.runs):

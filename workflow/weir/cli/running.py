@@ -12,16 +12,18 @@ from weir.settings import Settings
 from weir.sweep import Sweep
 
 
-def run_workflow(scenario: Path, out: Path | None, keep_shares: bool, profile: str) -> int:
+def run_workflow(
+    scenario: Path, out: Path | None, keep_shares: bool, profile: str, full: bool
+) -> int:
     profile_folder = _profile_folder(profile)
-    sweep = Sweep(make_plan(scenario), out, keep_shares)
+    sweep = Sweep(make_plan(scenario, full), out, keep_shares)
     store = sweep.store
     if sweep.is_complete():
         print(f"Nothing to be done: all {len(sweep.plan.runs):,} runs are recorded.")
         print_outcome(store)
         return 0
     store.folder.mkdir(parents=True, exist_ok=True)
-    Settings(scenario.absolute(), store.folder, keep_shares).export()
+    Settings(scenario.absolute(), store.folder, keep_shares, full=full).export()
     arguments = [
         *("--snakefile", SNAKEFILE, "--directory", store.folder),
         *("--workflow-profile", profile_folder),

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from weir.planning.cell import Cell
-from weir.planning.scenario import Scenario
+from weir.planning.scenario import Scenario, parse_repetitions
 from weir.planning.sites import SITE_KEYS, fit_channel, read_sites
 from weir.reading.document import Node
 from weir.reading.values import one_of, parse_integer
@@ -19,6 +19,8 @@ from weir.registry.keys import Key, Value
 from weir.registry.offers import Offer, Refusal, make_offer
 
 Team = tuple[Backend, ...]
+
+_HARNESS_KEYS = ("protocol", "backend", "repetitions", *SITE_KEYS)
 
 
 class Experiment:
@@ -38,10 +40,12 @@ class Experiment:
         what = f"an experiment on {', '.join(self._teams)}"
         node.fields(what, self._keys_of(list(self._teams)))
         self._sites = read_sites(scenario.inherited | fields)
+        own = fields.get("repetitions")
+        self.repetitions = (
+            own.read("repetitions", parse_repetitions) if own else scenario.repetitions
+        )
         self._lists = {
-            key: value.alternatives()
-            for key, value in fields.items()
-            if key not in ("protocol", "backend", *SITE_KEYS)
+            key: value.alternatives() for key, value in fields.items() if key not in _HARNESS_KEYS
         }
 
     def size(self) -> int:
@@ -145,7 +149,7 @@ class Experiment:
 
     def _keys_of(self, protocols: list[str]) -> list[str]:
         declared = (key for protocol in protocols for key in self._declared(protocol))
-        return list(dict.fromkeys(["protocol", "backend", *SITE_KEYS, *declared]))
+        return list(dict.fromkeys([*_HARNESS_KEYS, *declared]))
 
     def _lists_for(self, protocol: str) -> dict[str, list[Node]]:
         declared = self._declared(protocol)

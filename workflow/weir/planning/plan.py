@@ -68,33 +68,34 @@ class Plan:
         }
 
 
-def make_plan(path: Path) -> Plan:
+def make_plan(path: Path, full: bool = False) -> Plan:
     """Raises WeirError for anything wrong with the scenario or a backend's file."""
-    scenario = load_scenario(path.absolute())
+    scenario = load_scenario(path.absolute(), full)
     cells = _cells(scenario)
     name_of, build_of, lacks = cell_namer(), cache(Build.of), cache(Build.lacks)
-    planned: dict[tuple[str, bool], list[Run]] = {}
+    planned: dict[tuple[str, bool], list[Run]] = defaultdict(list)
 
-    def runs_of(cell: Cell, is_traced: bool = False) -> list[Run]:
+    def runs_of(cell: Cell, repetitions: int, is_traced: bool = False) -> list[Run]:
         name = name_of(cell)
-        if (name, is_traced) in planned:
-            return planned[name, is_traced]
+        known = planned[name, is_traced]
+        if len(known) >= repetitions:
+            return known
         builds, basis = tuple(map(build_of, cell.backends)), basis_of(cell)
         unsupported = cell.unsupported or basis.unsupported or obstacle_on_hosts(cell)
         unsupported = unsupported or next(filter(None, map(lacks, builds)), None)
-        traced = [runs_of(each, is_traced=True) for each in basis.traced]
+        traced = [runs_of(each, repetitions, is_traced=True) for each in basis.traced]
         terms = [name, [build.id for build in builds], unsupported, *(r[0].id for r in traced)]
-        planned[name, is_traced] = [
+        known += [
             Run(
                 *(digest([*terms, repetition]), cell, repetition, builds, unsupported),
                 *(basis.source, tuple(runs[repetition - 1] for runs in traced), is_traced),
             )
-            for repetition in range(1, scenario.repetitions + 1)
+            for repetition in range(len(known) + 1, repetitions + 1)
         ]
-        return planned[name, is_traced]
+        return known
 
-    runs = list(dict.fromkeys(run for cell in cells for run in runs_of(cell)))
-    emulates = any(cell.site.testbed == "emulated" for cell in cells)
+    runs = list(dict.fromkeys(run for cell, times in cells for run in runs_of(cell, times)))
+    emulates = any(cell.site.testbed == "emulated" for cell, _ in cells)
     return Plan(scenario, runs, Build.of(load_tool(DELAY_LINE_FOLDER)) if emulates else None)
 
 
@@ -118,15 +119,16 @@ def into_batches(runs: Iterable[Run]) -> dict[str, Batch]:
     return batches
 
 
-def _cells(scenario: Scenario) -> list[Cell]:
+def _cells(scenario: Scenario) -> list[tuple[Cell, int]]:
+    """Each with its repetitions."""
     experiments = []
     runs = 0
     for node in scenario.experiments:
         experiments.append(Experiment(node, scenario))
-        runs += experiments[-1].size() * scenario.repetitions
+        runs += experiments[-1].size() * experiments[-1].repetitions
         if runs > MAX_RUNS:
             raise node.error(f"this makes {runs:,} runs; the limit is {MAX_RUNS:,} a scenario")
-    return [cell for experiment in experiments for cell in experiment.cells()]
+    return [(cell, each.repetitions) for each in experiments for cell in each.cells()]
 
 
 def _slug(text: str) -> str:

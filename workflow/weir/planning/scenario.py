@@ -27,6 +27,8 @@ _KEYS = (
     *INHERITED,
 )
 
+parse_repetitions = integer_within(1, MAX_REPETITIONS)
+
 T = TypeVar("T")
 
 
@@ -41,11 +43,16 @@ class Scenario:
     inherited: dict[str, Node]
 
 
-def load_scenario(path: Path) -> Scenario:
+def load_scenario(path: Path, full: bool = False) -> Scenario:
+    """With `full`, the keys under the file's `full` replace those above it."""
     document = read_document(path)
     if "protocol" in document.fields("a scenario"):
         raise document.at(["protocol"]).error("'protocol' belongs in an item of 'experiments'")
-    fields = document.fields("a scenario", _KEYS)
+    fields = document.fields("a scenario", (*_KEYS, "full"))
+    if full and "full" not in fields:
+        raise document.error("the full grid was asked for, but this scenario has no 'full'")
+    replacements = fields["full"].fields("'full'", _KEYS) if "full" in fields else {}
+    fields |= replacements if full else {}
     if "experiments" not in fields or fields["experiments"].value is None:
         raise fields.get("experiments", document).error("a scenario needs a list of 'experiments'")
 
@@ -54,7 +61,7 @@ def load_scenario(path: Path) -> Scenario:
 
     return Scenario(
         name=setting("name", str, path.stem),
-        repetitions=setting("repetitions", integer_within(1, MAX_REPETITIONS), 3),
+        repetitions=setting("repetitions", parse_repetitions, 3),
         timeout=setting("timeout", _parse_wait, 60.0),
         deadline=setting("deadline", _parse_wait, 3600.0),
         backends=find_backends(_backend_paths(fields.get("backend_paths"))),
