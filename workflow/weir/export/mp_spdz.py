@@ -100,19 +100,25 @@ def write(tuples: StoredTuples, layout: Layout, folder: Path) -> dict[str, int]:
         (folder / "Params-Data").write_text(layout.parameters)
     parties = range(len(tuples.folders))
     kinds = {kind: names for kind, names in KINDS.items() if tuples.has(names[0])}
+    unspent = {kind.lower(): tuples.unspent(kind.lower(), kinds[kind][0]) for kind in kinds}
+    owners = parties if tuples.has("mask_0") else ()
+    masks_of = {owner: tuples.unspent(f"masks_{owner}", f"mask_{owner}") for owner in owners}
     for party in parties:
         header = layout.signature + _write_key(tuples, layout, party, folder)
-        files = {f"{kind}-{layout.tag}-P{party}": _shares(layout, kinds[kind]) for kind in kinds}
-        for owner in parties if tuples.has("mask_0") else ():
+        files = {
+            f"{kind}-{layout.tag}-P{party}": (_shares(layout, kinds[kind]), unspent[kind.lower()])
+            for kind in kinds
+        }
+        for owner, rows in masks_of.items():
             clear = ["own_mask"] if owner == party else []
             masks = _shares(layout, [f"mask_{owner}"]) + clear
-            files[f"Inputs-{layout.tag}-P{party}-{owner}"] = masks
-        for name, columns in files.items():
+            files[f"Inputs-{layout.tag}-P{party}-{owner}"] = (masks, rows)
+        for name, (names, rows) in files.items():
             with _create(folder / name) as file:
                 file.write(struct.pack("<Q", len(header)) + header)
-                _write_rows(file, layout, [tuples.column(party, column) for column in columns])
-    counted = {kind.lower(): names[0] for kind, names in KINDS.items()} | {"masks": "mask_0"}
-    return {kind: tuples.column(0, name).rows for kind, name in counted.items() if tuples.has(name)}
+                _write_rows(file, layout, [tuples.column(party, each) for each in names], rows)
+    fewest_masks = {"masks": min(map(len, masks_of.values()))} if masks_of else {}
+    return {kind: len(rows) for kind, rows in unspent.items()} | fewest_masks
 
 
 def _shares(layout: Layout, names: Sequence[str]) -> list[str]:
@@ -132,9 +138,9 @@ def _write_key(tuples: StoredTuples, layout: Layout, party: int, folder: Path) -
     return key.to_bytes(layout.element_bytes, "little")
 
 
-def _write_rows(file: BinaryIO, layout: Layout, columns: Sequence[Column]) -> None:
-    for rows in chunks(columns[0].rows):
-        parts = [column.read(rows) for column in columns]
+def _write_rows(file: BinaryIO, layout: Layout, columns: Sequence[Column], rows: range) -> None:
+    for chunk in chunks(len(rows)):
+        parts = [column.read(rows[chunk.start : chunk.stop]) for column in columns]
         if is_power_of_two(layout.share_modulus):
             parts = [low_bits(words, layout.share_modulus) for words in parts]
         elements = np.stack(parts, axis=1).view(np.uint8)

@@ -40,6 +40,13 @@ class CircuitFile(Declaration):
     inputs: str
 
 
+class TupleSource(Declaration):
+    """Marks a `folder` key as preprocessing: a stored run, or by `builtin` a protocol's name."""
+
+    own: list[str]  # keys that neither pass to that protocol nor come from a stored run
+    primes: dict[str, dict[int, int]] = {}  # by protocol and `bits`; others work modulo 2^bits
+
+
 class Key(Declaration):
     type: Literal["integer", "choice", "boolean", "text", "path", "folder", "mapping", "files"]
     default: Value
@@ -49,6 +56,8 @@ class Key(Declaration):
     builtin: re.Pattern[str] | None = None
     numbers: Numbers | None = None
     circuit: CircuitFile | None = None
+    tuples: TupleSource | None = None
+    arithmetic: bool = False
     private: bool = False
     help: str = ""
 
@@ -96,7 +105,7 @@ class Key(Declaration):
         """The files whose content `value` stands for."""
         if self.type == "files" and isinstance(value, dict):
             return [Path(name) for _, name in sorted(value.items())]
-        if self.type == "path" and isinstance(value, str) and not self._is_builtin(value):
+        if self.type == "path" and isinstance(value, str) and not self.is_builtin(value):
             return [Path(value)]
         return []
 
@@ -120,7 +129,7 @@ class Key(Declaration):
             case "text":
                 return text
         for spelling in (text, text.lower()):
-            if self._is_builtin(spelling):
+            if self.is_builtin(spelling):
                 return spelling
         return _existing(folder, text, want_folder=self.type == "folder")
 
@@ -149,7 +158,7 @@ class Key(Declaration):
             entries[party] = _existing(node.file.parent, text) if self.type == "files" else text
         return entries
 
-    def _is_builtin(self, text: str) -> bool:
+    def is_builtin(self, text: str) -> bool:
         return bool(self.builtin and self.builtin.fullmatch(text))
 
 

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from weir import circuits
 from weir.reading.document import Node, canonical
+from weir.registry import spending
 from weir.registry.backends import Backend
 from weir.registry.keys import LIMITS, Value
+from weir.registry.lengths import checked_length
 from weir.registry.manifest import Case, Protocol, changed
 
 _REPLACEABLE = ("task", "output", "adversary", "max_corrupt", "dealer", "needs", "processes")
@@ -34,6 +35,22 @@ def make_offer(
     backend: Backend, name: str, given: Mapping[str, Node], any_parties: bool = False
 ) -> Offer:
     """`any_parties` lifts the limit on parties, unless the protocol is for two."""
+
+    def offer_of(name: str, given: Mapping[str, Node]) -> Offer:
+        if name not in backend.protocols:
+            raise ValueError(f"backend {backend.name} does not offer {name}")
+        return _plain_offer(backend, name, given, any_parties)
+
+    offer = offer_of(name, given)
+    try:
+        return offer if offer.refusals else spending.resolve(name, offer, given, offer_of)
+    except spending.Refused as refused:
+        return replace(offer, refusals=[Refusal(refused.key, str(refused))])
+
+
+def _plain_offer(
+    backend: Backend, name: str, given: Mapping[str, Node], any_parties: bool
+) -> Offer:
     applied: tuple[int, ...] = ()
     unsupported = None
     protocol = _with_cases(backend, name, applied, any_parties)
@@ -80,19 +97,10 @@ def _check_numbers(
         try:
             for path in key.files(values[name]):
                 modulus = key.numbers.modulus(values)
-                rows = values[key.numbers.rows] = _length(
-                    path, path.stat().st_mtime_ns, modulus, rows
-                )
+                rows = values[key.numbers.rows] = checked_length(path, modulus, rows)
         except ValueError as problem:
             return [Refusal(name, str(problem))]
     return []
-
-
-@lru_cache(maxsize=1024)
-def _length(path: Path, _version: int, modulus: int, rows: int | None) -> int:
-    from weir.inputs import count_rows  # NumPy is slow to import
-
-    return count_rows(path, modulus, rows)
 
 
 def _read(protocol: Protocol, given: Mapping[str, Node]) -> tuple[dict[str, Value], list[Refusal]]:

@@ -11,10 +11,10 @@ from weir.janitor import Janitor
 from weir.planning.cell import Cell
 from weir.planning.plan import Run
 from weir.planning.scenario import Scenario
-from weir.registry.keys import Value
 from weir.registry.manifest import CONTRACT
 from weir.runner.party import Party
 from weir.runner.process import Listener, start_party
+from weir.runner.spending import spending_keys
 from weir.runner.tls import make_identity
 from weir.runner.watch import watch
 from weir.simulation.trace import party_file
@@ -61,7 +61,7 @@ def launch(run: Run, scenario: Scenario, bed: Testbed, janitor: Janitor, folder:
     return Attempt(parties, failure, sent)
 
 
-def staged_keys(cell: Cell, party: int, folder: Path) -> dict[str, Value]:
+def staged_keys(cell: Cell, party: int, folder: Path) -> dict[str, Any]:
     """The party's keys, with a clean private copy in place of each of its files of numbers."""
     keys = cell.keys_for(party)
     for name, key in cell.declared.keys.items():
@@ -71,7 +71,7 @@ def staged_keys(cell: Cell, party: int, folder: Path) -> dict[str, Value]:
             modulus, rows = key.numbers.modulus(cell.values), cell.integer(key.numbers.rows)
             stage_column(Path(files[str(party)]), modulus, rows, staged)
             keys[name] = {str(party): str(staged)}
-    return keys
+    return keys | spending_keys(cell, party, folder)
 
 
 def _jobs(run: Run, scenario: Scenario, bed: Testbed, folder: Path) -> Iterator[dict[str, Any]]:

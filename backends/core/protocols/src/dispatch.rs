@@ -6,6 +6,7 @@ use weir_party::{Error, Keys, Outcome, Party, Preset, Result};
 use weir_triples::{TripleKeys, rlwe};
 
 use crate::Engines;
+use crate::preprocessing::SameRun;
 
 pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Result<Outcome> {
     let factoring =
@@ -20,6 +21,7 @@ pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Res
         "triple-ot" => triple_ot(party, &keys.parse()?, engines),
         "multipars" => weir_multipars::run(party, &keys.parse()?, engines.ring.get()),
         "spdz2k" => weir_spdz2k::run(party, &keys.parse()?, engines.checked_ot.get()),
+        "online" => weir_online::run(party, &keys.parse()?, &SameRun { keys, engines }),
         "ole-pk" => weir_ole::run_one_round(
             party,
             Variant::PublicKey,

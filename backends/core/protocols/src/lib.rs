@@ -2,6 +2,7 @@
 
 mod dispatch;
 mod engines;
+mod preprocessing;
 
 use std::ffi::{c_int, c_long};
 use std::process::ExitCode;
