@@ -46,3 +46,22 @@ protocols:
       count: {type: integer, default: 2^14, min: 1}
       threads: {type: integer, default: 1, min: 1}
       preset: {type: choice, default: default, choices: [default]}
+  online:
+    summary: Multiplications by mascot-party.x, spdz2k-party.x or semi2k-party.x, on a dealer's files
+    task: arithmetic
+    output: arithmetic
+    adversary: active
+    dealer: true
+    keys:
+      preprocessing: {type: choice, default: spdz, choices: [spdz, spdz2k, triple-ot]}
+      workload: {type: choice, default: multiply, choices: [multiply]}
+      parties: {type: integer, default: 2, min: 2}
+      bits: {type: integer, default: 64, choices: [64]}
+      count: {type: integer, default: 2^14, min: 1, max: 2^29}
+      width: {type: integer, default: 50, min: 1, max: 2^20}
+      threads: {type: integer, default: 1, min: 1}
+      preset: {type: choice, default: default, choices: [default]}
+    needs: {disk: 96 * (count + width * threads + 2^14)}
+    cases:
+      - {when: {preprocessing: spdz}, keys: {bits: {choices: [64, 128]}}}
+      - {when: {preprocessing: triple-ot}, adversary: passive}

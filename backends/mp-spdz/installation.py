@@ -21,10 +21,14 @@ class Output:
 
     def figure(self, pattern: str) -> float:
         """The number that stands for # in the regular expression `pattern`."""
+        return float(self.find(pattern))
+
+    def find(self, pattern: str) -> str:
+        """The text of the first group in `pattern`, or of its #."""
         found = re.search(pattern.replace("#", NUMBER), self.text, re.MULTILINE)
         if not found:
             raise Failure(f"MP-SPDZ printed no line like '{pattern}'")
-        return float(found[1])
+        return found[1]
 
 
 class Installation:

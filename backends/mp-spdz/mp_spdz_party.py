@@ -1,11 +1,13 @@
 """One party of a protocol, run by the user's MP-SPDZ. Times and bytes are MP-SPDZ's own."""
 
 import resource
+import secrets
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import psutil
+from dealer import deal, shares_of
 from installation import Installation
 from weir_adapter import Column, Job, Result, Unsupported, announce, peak_rss_bytes, serve
 
@@ -47,6 +49,36 @@ def spdz(job: Job, mp_spdz: Installation) -> Result:
     return {"produced": int(output.figure("^Produced #")), "phases": {"offline": offline}}
 
 
+def online(job: Job, mp_spdz: Installation) -> Result:
+    """Chains of multiplications on tuples from files, under a timer inside the program."""
+    keys, shares, data = job.keys, shares_of(job), mp_spdz.folder / "Player-Data"
+    chains = keys["width"] * keys["threads"]
+    rounds = -(-keys["count"] // chains)
+    deal(job, shares, data, rounds * chains)
+    if job.party < 2:
+        drawn = secrets.token_bytes(keys["bits"] // 8)
+        Column(job, "input", 1, len(drawn) // 8).append(np.frombuffer(drawn, "<u8"))
+        value = int.from_bytes(drawn, "little") % shares.modulus
+        (data / f"Input-P{job.party}-0").write_text(str(value))
+    domain = ["-F", "16"] if shares.modulus % 2 else ["-R", "64"]
+    program = mp_spdz.compile("online", domain, [keys["width"], rounds, keys["threads"]])
+    announce("online")
+    options = ["-F", "--output-file", ".", *shares.options]
+    output = mp_spdz.run_machine(f"{shares.machine}-party.x", options, program)
+    spending = {
+        "seconds": output.figure("^Time1 = #"),
+        "bytes": round(1e6 * output.figure("^Data sent = # MB")),
+    }
+    macs = {"mac_modulus": str(shares.share_modulus), "statistical_bits": 40}
+    return {
+        "produced": rounds * chains,
+        "phases": {"online": spending},
+        "modulus": str(shares.modulus),
+        "outputs": [hex(int(output.find(r"^Output (-?\d+)")) % shares.modulus)],
+        **(macs if shares.key_file else {}),
+    }
+
+
 def ring_triples(job: Job, mp_spdz: Installation, machine: str, options: list[object]) -> Result:
     bits, count = job.keys["bits"], job.keys["count"]
     program = mp_spdz.compile("triples", ["-R", str(bits)], [count, job.keys["threads"]])
@@ -86,7 +118,7 @@ def require_private_network(job: Job) -> None:
         )
 
 
-PROTOCOLS = {"triple-ot": triple_ot, "spdz2k": spdz2k, "spdz": spdz}
+PROTOCOLS = {"triple-ot": triple_ot, "spdz2k": spdz2k, "spdz": spdz, "online": online}
 
 
 def run(job: Job) -> Result:

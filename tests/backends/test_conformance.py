@@ -12,6 +12,7 @@ SMALL = {
     "triple-paillier": {"key_bits": 2048},
     "triple-dgk": {"key_bits": 2048},
     "spdz": {"security": "covert", "covert": 2},
+    "online": {"preprocessing": "triple-ot"},
 }
 
 
@@ -27,8 +28,11 @@ def small_cell(backend, protocol):
 def test_every_declared_protocol_runs(run_cell, backend, protocol):
     run = run_cell(**small_cell(backend, protocol))
     assert run.record["verified"] is (run.record["output"] != "none")
-    assert run.record["offline_bytes"] > 0
-    assert run.record["offline_cpu_seconds"] > 0
+    if protocol == "online":
+        assert run.record["online_bytes"] > 0
+    else:
+        assert run.record["offline_bytes"] > 0
+        assert run.record["offline_cpu_seconds"] > 0
     assert run.record["security_bits"] >= (112 if "key_bits" in run.record["keys"] else 128)
     assert all(file.stat().st_mode & 0o777 == 0o600 for file in run.folder.glob("party-*/*.npy"))
 

@@ -23,7 +23,9 @@ class Workload:
     tuples: int  # at least as many as it spends of any one kind
     evaluate: Callable[[Inputs], Iterable[int]]
     count_is_rows: bool = False
-    keys: dict[str, Any] = field(default_factory=lambda: {"value_bits": None})  # as a row shows them
+    keys: dict[str, Any] = field(
+        default_factory=lambda: {"value_bits": None}
+    )  # as a row shows them
 
     def rows_of(self, party: int) -> int:
         return self.inputs[party] if party < len(self.inputs) else 0

@@ -121,7 +121,9 @@ def _with_workload(offer: "Offer", given: Given, maker: "Offer | None") -> "Offe
         for party, file in sorted((int(party), Path(file)) for party, file in files.items()):
             if not workload.rows_of(party):
                 raise ValueError(f"the workload takes no input from party {party}")
-            rows = checked_length(file, workload.limit, None if is_open else workload.rows_of(party))
+            rows = checked_length(
+                file, workload.limit, None if is_open else workload.rows_of(party)
+            )
             if is_open:
                 values["count"], is_open = rows, False
                 offer.protocol.keys["count"].read(replace(given["inputs"], value=str(rows)))

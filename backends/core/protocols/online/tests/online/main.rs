@@ -1,0 +1,6 @@
+//! The online phase, on the tuples of a dealer.
+
+mod cheating;
+mod dealer;
+mod honest;
+mod stored;
