@@ -46,6 +46,12 @@ def test_every_gate_evaluates_however_the_file_is_saved(tmp_path, end):
         assert circuit.evaluate([a + 2 * b, c]) == expected
 
 
+def test_a_file_in_utf_16_is_refused_with_the_cure(tmp_path):
+    (tmp_path / "wide.txt").write_text(SAMPLE, encoding="utf-16")
+    with pytest.raises(circuits.CircuitError, match=r"wide.txt:1: .*save the file as UTF-8"):
+        circuits.load(str(tmp_path / "wide.txt"))
+
+
 def test_the_older_format(tmp_path):
     circuit = load(tmp_path, "1 3\n2 0 1\n\n2 1 0 1 2 AND")
     assert (circuit.input_widths, circuit.evaluate([3, 0])) == ([2, 0], [1])

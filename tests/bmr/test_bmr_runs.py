@@ -1,13 +1,14 @@
 """Garbled circuits between separate processes, through the harness."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
 
 from weir import circuits
 
-SAMPLES = Path(__file__).parents[2].parent / "shared" / "circuits"
+SAMPLES = Path(os.environ.get("WEIR_BRISTOL", Path(__file__).parents[3] / "shared" / "circuits"))
 PROTOCOLS = ["bmr", "bmr-ddh", "bmr-rlwe"]
 SHA_STATE = 0x6A09E667BB67AE853C6EF372A54FF53A510E527F9B05688C1F83D9AB5BE0CD19
 KNOWN_ANSWERS = {
@@ -70,7 +71,7 @@ def test_what_a_mode_cannot_do_is_unsupported(run_scenario):
         assert cure in run.record["reason"]
 
 
-@pytest.mark.skipif(not SAMPLES.is_dir(), reason="the Bristol circuits are not beside the checkout")
+@pytest.mark.skipif(not SAMPLES.is_dir(), reason="WEIR_BRISTOL names no folder of circuits")
 @pytest.mark.parametrize("name", KNOWN_ANSWERS)
 def test_published_circuits_give_their_known_answers(run_scenario, name):
     inputs, answer = KNOWN_ANSWERS[name]
@@ -78,7 +79,7 @@ def test_published_circuits_give_their_known_answers(run_scenario, name):
     assert circuits.load(str(file)).evaluate(inputs) == [answer]
     given = {"circuit": file, "inputs": dict(enumerate(map(hex, inputs)))}
     experiments = [given | {"protocol": "bmr"}]
-    if name in ("neg64", "mult64"):
-        dealt = {"offline": "dealer", "evaluators": "one", "preset": "paper"}
+    if name in ("neg64", "adder64") or os.environ.get("WEIR_BMR_LONG"):
+        dealt = {"offline": "dealer", "preset": "paper"}
         experiments.append(given | dealt | {"protocol": ["bmr-ddh", "bmr-rlwe"]})
     assert {tuple(run.record["outputs"]) for run in run_scenario(*experiments)} == {(hex(answer),)}

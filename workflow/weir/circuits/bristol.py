@@ -79,7 +79,8 @@ def _header(line: Line | None, previous: int, expected: str) -> tuple[int, list[
 def _numbers(at: int, words: Sequence[str]) -> list[int]:
     for word in words:
         if not (word.isdigit() and word.isascii() and len(word) <= 18):
-            raise _Fault(at, f"{word[:20]!r} is not a number")
+            hint = "; save the file as UTF-8 text" if "\0" in word else ""
+            raise _Fault(at, f"{word[:20]!r} is not a number{hint}")
     return list(map(int, words))
 
 

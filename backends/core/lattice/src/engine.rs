@@ -3,6 +3,8 @@
 //! Residues enter and leave fully reduced. A polynomial of several limbs is one slice, a limb
 //! after another.
 
+pub use tfhe_ntt::prime32::Plan as NarrowTransform;
+
 use crate::Result;
 
 /// A library's ring arithmetic.
@@ -12,6 +14,11 @@ pub trait RingEngine: Send + Sync {
 
     /// Conversion from the primes `from` to the moduli `to`, which may include a power of two.
     fn converter(&self, from: &[u64], to: &[u64]) -> Result<Box<dyn BaseConverter>>;
+
+    /// Transforms on 32-bit residues, in any slot order, if the engine has faster ones for them.
+    fn narrow_transform(&self, _degree: usize, _prime: u32) -> Option<NarrowTransform> {
+        None
+    }
 
     /// Whether transforms give [`crate::NativeRing`]'s slot order. If not, whatever their root of
     /// unity and order, [`crate::Limb`] finds the permutation and applies it.

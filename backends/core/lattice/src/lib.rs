@@ -26,7 +26,7 @@ pub mod wire;
 
 pub use conversion::{Conversion, Rescaling};
 pub use crt::{Crt, Sign};
-pub use engine::{BaseConverter, LimbEngine, RingEngine};
+pub use engine::{BaseConverter, LimbEngine, NarrowTransform, RingEngine};
 pub use error::{Error, Result};
 pub use limb::Limb;
 pub use modulus::Modulus;

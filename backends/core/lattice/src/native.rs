@@ -6,7 +6,9 @@ use crate::crt::Converter;
 #[cfg(target_arch = "x86_64")]
 use crate::kernels::ntt::VectorTransform;
 use crate::kernels::{Reducer, arithmetic};
-use crate::{BaseConverter, Error, LimbEngine, Modulus, Result, RingEngine, slot_order};
+use crate::{
+    BaseConverter, Error, LimbEngine, Modulus, NarrowTransform, Result, RingEngine, slot_order,
+};
 
 /// The engine of the `rust` backend.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,6 +39,10 @@ impl RingEngine for NativeRing {
 
     fn converter(&self, from: &[u64], to: &[u64]) -> Result<Box<dyn BaseConverter>> {
         Ok(Box::new(Converter::new(from, to)?))
+    }
+
+    fn narrow_transform(&self, degree: usize, prime: u32) -> Option<NarrowTransform> {
+        NarrowTransform::try_new(degree, prime)
     }
 
     fn has_standard_slot_order(&self) -> bool {

@@ -67,6 +67,8 @@ bmr-ddh:
     - *crowd
     - *alone
     - *not-alone
+    - when: {offline: ot}
+      needs: {memory: 2^27 + (128 + group_bits / 2) * gates + 256 * group_bits * parties * parties}
     - when: {preset: paper}
       keys: {group_bits: {default: 1024}}
     - when: {preset: default, group_bits: [1024, 1536, 2048]}

@@ -11,7 +11,7 @@ use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use rug::Integer;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use weir_lattice::{Limb, NativeRing};
+use weir_lattice::{Limb, NativeRing, RingEngine};
 use weir_party::{Keys, Phase, Prg};
 
 const GATES: usize = 100_000;
@@ -205,11 +205,17 @@ fn aes_block_seconds() -> f64 {
     by_crate.min(seconds(1000, || prg.fill(black_box(&mut words)))) / 1024.0
 }
 
+/// The faster of the forward transforms on 32-bit and on 64-bit residues.
 fn transform_seconds(degree: usize) -> f64 {
     let prime = if degree == 512 { 1_051_649 } else { 12_289 };
-    let limb = Limb::new(&NativeRing, degree, prime).expect("the prime fits the degree");
+    let wide = Limb::new(&NativeRing, degree, prime.into()).expect("the prime fits the degree");
+    let narrow = NativeRing
+        .narrow_transform(degree, prime)
+        .expect("the prime is small");
     let mut residues = weir_lattice::Words::zeroed(degree);
-    seconds(5000, || limb.forward(black_box(&mut residues)))
+    let wide = seconds(5000, || wide.forward(black_box(&mut residues)));
+    let residues = &mut bytemuck::cast_slice_mut(&mut residues)[..degree];
+    wide.min(seconds(5000, || narrow.fwd(black_box(residues))))
 }
 
 fn exponentiation_seconds(group_bits: u32, key_bits: u32) -> f64 {

@@ -19,13 +19,13 @@ pub fn prefetch<T>(values: &[T]) {
 }
 
 /// The sums of two small vectors, modulo `prime`.
-pub fn sum_to_residues([left, right]: [&[i16]; 2], prime: u64, residues: &mut [u64]) {
+pub fn sum_to_residues([left, right]: [&[i16]; 2], prime: u64, residues: &mut [u32]) {
     vectorized(
         #[inline(always)]
         || {
             for ((residue, &left), &right) in residues.iter_mut().zip(left).zip(right) {
                 let sum = i32::from(left.wrapping_add(right));
-                *residue = u64::from((sum + (prime as i32 & sum >> 31)) as u32);
+                *residue = (sum + (prime as i32 & sum >> 31)) as u32;
             }
         },
     );
@@ -35,7 +35,7 @@ pub fn sum_to_residues([left, right]: [&[i16]; 2], prime: u64, residues: &mut [u
 ///
 /// The prime is below 2^24, and quotients up to `largest` in magnitude are right.
 pub fn round_difference(
-    [left, right]: [&[u64]; 2],
+    (left, right): (&[u64], &[u32]),
     [prime, scale, largest]: [u64; 3],
     quotients: &mut [i16],
 ) {
@@ -46,7 +46,7 @@ pub fn round_difference(
         #[inline(always)]
         || {
             for ((quotient, &left), &right) in quotients.iter_mut().zip(left).zip(right) {
-                let shifted = (left.wrapping_sub(right) as u32).wrapping_add(offset);
+                let shifted = (left as u32).wrapping_sub(right).wrapping_add(offset);
                 let positive = shifted.min(shifted.wrapping_add(prime));
                 let reduced = positive.min(positive.wrapping_sub(prime));
                 let raised = (u64::from(reduced) * u64::from(reciprocal)) >> shift;
@@ -68,15 +68,15 @@ pub fn add_small_multiple(sum: &mut [i64], weight: i32, terms: &[i64]) {
     );
 }
 
-/// Small integers in 16 bits each.
-pub fn narrow(wide: &[i64], small: &mut [i16]) {
+/// Each of `from` at another width.
+#[inline]
+pub fn convert<A: Copy, B>(from: &[A], to: &mut [B], convert: impl Fn(A) -> B) {
     vectorized(
         #[inline(always)]
         || {
-            small
-                .iter_mut()
-                .zip(wide)
-                .for_each(|(small, &wide)| *small = wide as i16)
+            for (to, &from) in to.iter_mut().zip(from) {
+                *to = convert(from);
+            }
         },
     );
 }

@@ -44,9 +44,15 @@ impl HiddenBits {
             multipliers,
             batch,
             |party, multiplier, _, signs| {
-                let roots = Zeroizing::new(Mersenne.random(&mut Prg::from_os(), signs.len()));
-                let mut squares = multiplier.words(party, &roots, &roots)?;
-                Mersenne.open(party, &mut squares)?;
+                let (roots, squares) = loop {
+                    let roots = Zeroizing::new(Mersenne.random(&mut Prg::from_os(), signs.len()));
+                    let mut squares = multiplier.words(party, &roots, &roots)?;
+                    Mersenne.open(party, &mut squares)?;
+                    // Zero has no sign.
+                    if !squares.contains(&0) {
+                        break (roots, squares);
+                    }
+                };
                 for ((sign, root), square) in signs.iter_mut().zip(roots.iter()).zip(squares) {
                     *sign =
                         Mersenne.product(root, &Mersenne::power(square, (Mersenne::PRIME - 3) / 4));

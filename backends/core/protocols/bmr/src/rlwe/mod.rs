@@ -3,6 +3,7 @@
 //! A label is a key's N coefficients as 16-bit integers. The last is the external value, and
 //! counts as zero in the key.
 
+mod elements;
 mod parameters;
 #[cfg(test)]
 mod tests;
@@ -12,20 +13,16 @@ pub use parameters::Parameters;
 use weir_lattice::{Limb, RingEngine, Words, sample, wire};
 use weir_party::{Outcome, Party, Prg, Result, Seed};
 
+use self::elements::Elements;
 use crate::homomorphic::{KeyHomomorphicPrf, Points, Role};
 use crate::kernels::{self, prefetch};
 use crate::scheme::{Block, Layout, Query, ROWS};
 use crate::sharing::{Multiplier, Products, Residues, STATISTICAL_BITS, Transport};
 
-/// The most public elements that are kept. Greedy colouring seldom uses later ones.
-const KEPT_ELEMENTS: usize = 2048;
-
 pub struct Rlwe {
     parameters: Parameters,
     ring: Residues,
-    seed: Seed,
-    /// The first public elements A, in evaluation form.
-    elements: Vec<Words>,
+    elements: Elements,
 }
 
 impl Rlwe {
@@ -35,36 +32,20 @@ impl Rlwe {
         seed: &Seed,
         points: &Points,
     ) -> Result<Self> {
-        let mut prf = Self {
-            ring: Residues(Limb::new(engine, parameters.degree, parameters.prime)?),
+        let ring = Residues(Limb::new(engine, parameters.degree, parameters.prime)?);
+        let count = ROWS * points.uses().map_or(0, <[_]>::len);
+        Ok(Self {
+            elements: Elements::new(engine, &ring, parameters.degree, seed, count),
             parameters,
-            seed: *seed,
-            elements: Vec::new(),
-        };
-        let kept = KEPT_ELEMENTS.min(ROWS * points.uses().map_or(0, <[_]>::len));
-        prf.elements = (0..kept).map(|point| prf.expand(point)).collect();
-        Ok(prf)
-    }
-
-    fn expand(&self, point: usize) -> Words {
-        let mut element = self.residues();
-        self.ring.fill(
-            &mut Prg::derive(&self.seed, "ring element", point as u64),
-            &mut element,
-        );
-        element
+            ring,
+        })
     }
 
     /// A·(k_u + k_v), as coefficients.
-    fn pad(&self, query: &Query, pad: &mut [u64]) {
+    fn pad(&self, query: &Query, pad: &mut [u32]) {
         kernels::sum_to_residues(query.labels.map(cast_slice), self.parameters.prime, pad);
         pad[self.parameters.degree - 1] = 0;
-        self.ring.0.forward(pad);
-        match self.elements.get(query.point) {
-            Some(element) => self.ring.0.multiply(pad, element),
-            None => self.ring.0.multiply(pad, &self.expand(query.point)),
-        }
-        self.ring.0.inverse(pad);
+        self.elements.multiply(&self.ring, query.point, pad);
     }
 
     /// One party's noise or key. For a sum of n, a dealer takes a·B + B' with a² < n from two
@@ -127,7 +108,7 @@ impl KeyHomomorphicPrf for Rlwe {
         let mut key = self.zeros();
         self.draw_small(prg, role, &mut key, &mut self.zeros());
         key[self.parameters.degree - 1] = external.into();
-        kernels::narrow(&key, cast_slice_mut(label));
+        kernels::convert(&key, cast_slice_mut(label), |small| small as i16);
     }
 
     fn is_individual_label(&self, label: &[Block]) -> bool {
@@ -165,12 +146,15 @@ impl KeyHomomorphicPrf for Rlwe {
         rows: &mut [Block],
     ) {
         let (mut sum, mut noise, mut spare) = (self.residues(), self.zeros(), self.zeros());
+        let mut pad = self.residues();
+        let pad = &mut cast_slice_mut(&mut pad)[..self.parameters.degree];
         for ((query, message), row) in queries
             .iter()
             .zip(messages)
             .zip(rows.chunks_mut(self.layout().row))
         {
-            self.pad(query, &mut sum);
+            self.pad(query, pad);
+            kernels::convert(pad, &mut sum, u64::from);
             self.draw_small(prg, role, &mut noise, &mut spare);
             self.ring.0.add_small(&mut sum, &noise);
             self.ring.0.add(&mut sum, message);
@@ -182,6 +166,7 @@ impl KeyHomomorphicPrf for Rlwe {
     fn decrypt(&self, queries: &[Query], rows: &[&[Block]], labels: &mut [Block]) -> bool {
         let (mut pad, mut residues, mut intact) = (self.residues(), self.residues(), true);
         let Parameters { prime, degree, .. } = self.parameters;
+        let pad = &mut cast_slice_mut(&mut pad)[..degree];
         let (scale, largest) = (self.parameters.scale(), self.parameters.largest_key());
         for ((query, row), label) in queries
             .iter()
@@ -189,10 +174,10 @@ impl KeyHomomorphicPrf for Rlwe {
             .zip(labels.chunks_mut(self.layout().label))
         {
             prefetch(row);
-            self.pad(query, &mut pad);
+            self.pad(query, pad);
             intact &= self.unpack(row, &mut residues);
             let label = cast_slice_mut(label);
-            kernels::round_difference([&residues, &pad], [prime, scale, largest], label);
+            kernels::round_difference((&residues, pad), [prime, scale, largest], label);
             intact &= matches!(label[degree - 1], 0 | 1);
         }
         intact
@@ -221,7 +206,7 @@ impl KeyHomomorphicPrf for Rlwe {
             self.parameters.prime,
             &mut residues,
         );
-        residues
+        residues.into_iter().map(u64::from).collect()
     }
 
     fn multiply(

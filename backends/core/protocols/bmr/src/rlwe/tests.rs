@@ -1,6 +1,6 @@
 //! Parameters, rounding, and the noise without which rows would show the keys.
 
-use weir_lattice::NativeRing;
+use weir_lattice::{BaseConverter, LimbEngine, NativeRing};
 use weir_party::Preset;
 
 use super::*;
@@ -62,7 +62,11 @@ fn rounding_is_right_at_the_largest_keys_and_noise() {
             ] {
                 let row = (key * scale as i64 + noise + pad as i64).rem_euclid(prime as i64) as u64;
                 let mut rounded = [0];
-                kernels::round_difference([&[row], &[pad]], [prime, scale, largest], &mut rounded);
+                kernels::round_difference(
+                    (&[row], &[pad as u32]),
+                    [prime, scale, largest],
+                    &mut rounded,
+                );
                 assert_eq!(i64::from(rounded[0]), key);
             }
         }
@@ -86,7 +90,8 @@ fn keys_and_rows_carry_noise_of_the_right_variance() {
         prf.encrypt(&mut prg, role, &[query], &[&prf.zeros()], &mut row);
         prf.unpack(&row, &mut noise);
         prf.pad(&query, &mut pad);
-        prf.ring.subtract(&mut noise, &pad);
+        prf.ring
+            .subtract(&mut noise, &Vec::from_iter(pad.into_iter().map(u64::from)));
         let noise = variance(
             noise
                 .iter()
@@ -115,4 +120,38 @@ fn a_pad_takes_both_keys_and_the_point() {
         pad
     };
     assert!(![pad(1, [&a, &b]), pad(0, [&c, &b]), pad(0, [&a, &c])].contains(&pad(0, [&a, &b])));
+}
+
+#[test]
+fn an_engine_without_narrow_transforms_gives_the_same_pads() {
+    struct Wide;
+    impl RingEngine for Wide {
+        fn limb(&self, degree: usize, prime: u64) -> weir_lattice::Result<Box<dyn LimbEngine>> {
+            NativeRing.limb(degree, prime)
+        }
+
+        fn converter(
+            &self,
+            from: &[u64],
+            to: &[u64],
+        ) -> weir_lattice::Result<Box<dyn BaseConverter>> {
+            NativeRing.converter(from, to)
+        }
+    }
+    let narrow = paper();
+    let wide = Rlwe::new(narrow.parameters, &Wide, &[0; 32], &Points::Fresh).unwrap();
+    let mut label = vec![0; narrow.layout().label];
+    narrow.draw_label(&mut Prg::from_seed(&[3; 32]), Role::Party, true, &mut label);
+    let [narrow, wide] = [narrow, wide].map(|prf| {
+        let mut pad = prf.zeros();
+        prf.pad(
+            &Query {
+                point: 3,
+                labels: [&label; 2],
+            },
+            &mut pad,
+        );
+        pad
+    });
+    assert_eq!(narrow, wide);
 }

@@ -22,7 +22,7 @@ pub const STATISTICAL_BITS: u32 = 40;
 
 /// What a party sends for one batch of gates, over all threads and peers. Each batch takes a fixed
 /// number of rounds, so a larger one hides more latency and takes more memory.
-const BATCH_BYTES: usize = 16 << 20;
+const BATCH_BYTES: usize = 12 << 20;
 
 /// How many items make a batch, if each costs `bytes` for each peer.
 pub fn batch_size(party: &Party, bytes: usize) -> usize {
