@@ -51,7 +51,7 @@ fn lines() -> Vec<Line> {
         (2048, 256),
         (3072, 256),
     ];
-    let baseline = [2, 10, 30, 60, 100, 300].map(|parties| (Scheme::Aes, parties, 1));
+    let baseline = [2, 10, 30, 60, 100, 200].map(|parties| (Scheme::Aes, parties, 1));
     let all = baseline
         .into_iter()
         .chain([(Scheme::Aes, 100, 2), (rlwe(512), 300, 1)]);
