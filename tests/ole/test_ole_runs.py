@@ -13,6 +13,7 @@ MODULUS_30 = 1073479681
 def test_random_products_between_processes(run_cell, protocol, security):
     record = run_cell(protocol=protocol, security=security, bits=61, count=20_000, threads=2).record
     assert record["adversary"] == security
+    assert bool(record["caveat"]) == ((protocol, security) == ("ole-ahe", "active"))
     assert (record["security_bits"], record["statistical_bits"]) == (128, 40)
 
 

@@ -46,6 +46,7 @@ def security_level(run: Run) -> str:
     corrupt = {"minority": "honest majority", "all-but-one": "dishonest majority"}
     parts = [run["adversary"], corrupt.get(run["max_corrupt"], run["max_corrupt"])]
     parts += ["trusted dealer"] if run["dealer"] else []
+    parts.append(run["caveat"])
     parts += _shortfalls(run) if run["security_bits"] is not None else ["strength not stated"]
     return ", ".join(part for part in parts if part)
 
@@ -84,6 +85,7 @@ class Cell:
         applies = {
             self.keys["source"]: modelled,
             "dealer": self.first["dealer"],
+            self.first["caveat"]: self.first["caveat"],
             "weak parameters": _shortfalls(self.first),
             "unverified": "false" in verified,
             "sample verified": "sampled" in verified,

@@ -25,6 +25,7 @@ OUTCOMES = {
     "adversary": "string",
     "max_corrupt": "string",
     "dealer": "boolean",
+    "caveat": "string",
     "source": "string",
     "status": "string",
     "reason": "string",

@@ -30,6 +30,7 @@ class Case(Declaration):
     adversary: Adversary | None = None
     max_corrupt: Threshold | None = None
     dealer: bool | None = None
+    caveat: str | None = None
     needs: Needs | None = None
     processes: PositiveInt | None = None
 
@@ -41,6 +42,7 @@ class Protocol(Declaration):
     adversary: Adversary
     max_corrupt: Threshold = "all-but-one"
     dealer: bool = False
+    caveat: str | None = None
     needs: Needs = Needs()
     processes: PositiveInt | None = None
     keys: dict[str, Key]

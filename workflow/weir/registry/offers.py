@@ -14,7 +14,16 @@ from weir.registry.keys import LIMITS, Value
 from weir.registry.lengths import checked_length
 from weir.registry.manifest import Case, Protocol, changed
 
-_REPLACEABLE = ("task", "output", "adversary", "max_corrupt", "dealer", "needs", "processes")
+_REPLACEABLE = (
+    "task",
+    "output",
+    "adversary",
+    "max_corrupt",
+    "dealer",
+    "caveat",
+    "needs",
+    "processes",
+)
 
 
 @dataclass(frozen=True)

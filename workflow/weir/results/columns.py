@@ -11,6 +11,7 @@ TRAILING = (
     "adversary",
     "max_corrupt",
     "dealer",
+    "caveat",
     "source",
     "status",
     "reason",

@@ -24,6 +24,7 @@ def blank_record(run: Run, scenario: str, link_check: LinkCheck | None) -> Recor
         "adversary": declared.adversary,
         "max_corrupt": declared.max_corrupt,
         "dealer": declared.dealer,
+        "caveat": declared.caveat,
         "source": run.source,
         "reason": "",
         "verified": False,

@@ -9,12 +9,14 @@ ole-sk:
     memory: "2**27 + 2**24 * threads"
     disk: "48 * (count + 32768)"
   cases: &cases
-    - when: {security: active}
+    - &active
+      when: {security: active}
       adversary: active
       needs:
         memory: "2**29 + 2**25 * threads"
         disk: "48 * (count + 32768)"
-    - when: {preset: paper}
+    - &paper
+      when: {preset: paper}
       keys:
         bits: {choices: [60, 120]}
         inputs:
@@ -159,5 +161,7 @@ ole-ahe:
   max_corrupt: all-but-one
   dealer: false
   needs: *needs
-  cases: *cases
+  cases:
+    - {<<: *active, caveat: replies not proved}
+    - *paper
   keys: *keys
