@@ -28,6 +28,8 @@ has_rust() {
     [[ -n $found ]] && printf '%s\n' "$wanted" "$found" | sort --version-sort --check
 }
 
+has_certificates() { compgen -G '/etc/ssl/certs/*'; }
+
 install_missing() {
     ((${#missing[@]})) || return 0
     say "missing: ${missing[*]}"
@@ -61,7 +63,7 @@ install_python() {
     venv=$cache/python/$1-$(sha256sum <"$lock" | cut -c1-16)
     if [[ ! -e $venv/complete ]]; then
         need python3-venv python3 -c 'import ensurepip'
-        need ca-certificates test -d /etc/ssl/certs
+        need ca-certificates has_certificates
         install_missing
         python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
             fail "Python 3.11 or later is needed, and python3 is $(python3 --version)"
@@ -71,7 +73,8 @@ install_python() {
             [[ -e $venv/complete ]] && exit
             say "installing Python packages into $venv"
             python3 -m venv --clear "$venv"
-            "$venv/bin/pip" install --quiet --require-hashes --no-deps --requirement "$lock" >&2
+            "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile \
+                --require-hashes --no-deps --requirement "$lock" >&2
             touch "$venv/complete"
         ) 9>"$venv.lock"
     fi
@@ -84,6 +87,8 @@ install_python() {
 
 need_build_and_network_tools() {
     need g++ command -v g++
+    # SEAL is a baseline, and is much the faster for it.
+    need clang command -v clang++
     need make command -v make
     need cmake command -v cmake
     need libgmp-dev cc -E -include gmp.h -x c /dev/null
@@ -93,31 +98,35 @@ need_build_and_network_tools() {
     need openssh-client command -v ssh
     need procps command -v sysctl
     need util-linux command -v unshare
-    need ca-certificates test -d /etc/ssl/certs
+    need openssh-client command -v ssh
+    need ca-certificates has_certificates
 }
 
 need_test_tools() {
     need chromium command -v chromium
+    need git command -v git
+    need nix-bin command -v nix-instantiate
+    # Only its program is wanted, but the package also starts a server, so CI alone installs it.
+    [[ $1 != ci ]] || need openssh-server command -v sshd
     need openssh-server command -v sshd
 }
 
 need_linters() {
     need clang-format command -v clang-format
     need shellcheck command -v shellcheck
-    need nix-bin command -v nix-instantiate
     if ! command -v rustup >/dev/null; then
         need rust-web-clippy cargo clippy --version
         need rustfmt-web cargo fmt --version
     fi
 }
 
-# prepare python|run|test|ci: each has all that the one before has. The Nix shell has it all.
+# prepare python|cloud|run|test|ci. The Nix shell needs nothing.
 prepare() {
     [[ -z ${WEIR_NIX_SHELL:-} ]] || return 0
     export PATH=$PATH:/usr/sbin:/sbin
-    if [[ $1 != python ]]; then
+    if [[ $1 != python && $1 != cloud ]]; then
         need_build_and_network_tools
-        [[ $1 == run ]] || need_test_tools
+        [[ $1 == run ]] || need_test_tools "$1"
         install_missing
         install_rust
         [[ $1 != ci ]] || need_linters
@@ -125,6 +134,7 @@ prepare() {
     fi
     case $1 in
     python | run) install_python run ;;
+    cloud) install_python cloud ;;
     test | ci) install_python develop ;;
     esac
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Writes the two lock files from pyproject.toml. Needs uv; pass --upgrade for newer versions.
+# Writes the lock files from pyproject.toml. Needs uv; pass --upgrade for newer versions.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,5 +8,6 @@ compile() {
         --generate-hashes --no-header --no-annotate "$@"
 }
 
-compile --group test --group lint --output-file requirements/develop.txt "$@"
+compile --extra cloud --group test --group lint --output-file requirements/develop.txt "$@"
 compile --constraint requirements/develop.txt --output-file requirements/run.txt "$@"
+compile --constraint requirements/develop.txt --extra cloud --output-file requirements/cloud.txt "$@"

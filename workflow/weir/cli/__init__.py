@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from weir.cli import hosts
+from weir.cli import cloud, hosts
 from weir.errors import exiting_on_error
 from weir.paths import DEFAULT_SCENARIO
 
@@ -20,6 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(cloud.app, name="cloud")
 
 ScenarioFile = Annotated[
     Path,
