@@ -90,7 +90,7 @@ def _bar_rows(study: Study, looks: Looks, cells: Sequence[Cell], measure: Measur
 def ranking(study: Study, looks: Looks, measure: Measure) -> Chart | None:
     ranked = _ranked(study, measure)
     return grid(
-        study,
+        study.context,
         {where: _bar_rows(study, looks, cells, measure) for where, cells in ranked.items()},
         _interval_bars(),
         name=measure.name,
@@ -109,7 +109,7 @@ def link_limit(study: Study, looks: Looks) -> Chart | None:
         panels[where] = [row | floor for row in _bar_rows(study, looks, cells, OVER_FLOOR)]
     mark = _base().mark_tick(color=INK, thickness=2, size=15, yOffset=_BAR_OFFSET, clip=True)
     return grid(
-        study,
+        study.context,
         panels,
         [*_interval_bars(), mark.encode(x=_x("floor"))],
         name="link-limit",
@@ -148,7 +148,7 @@ def phases(study: Study) -> Chart | None:
         x=_x("start"), x2="high:Q", color=alt.Color("phase:N", scale=scale, title=None)
     )
     return grid(
-        study,
+        study.context,
         {where: _phase_rows(study, cells) for where, cells in _ranked(study, WHOLE_RUN).items()},
         [bars, *_labels(base.transform_filter("datum.last"))],
         name="phases",

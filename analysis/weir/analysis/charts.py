@@ -9,7 +9,6 @@ from typing import Any
 import altair as alt
 import vl_convert
 
-from weir.analysis import wording
 from weir.analysis.cells import Cell
 from weir.analysis.studies import Study
 
@@ -23,8 +22,8 @@ INK, MUTED, GREY, FAINT = "#1c2430", "#5b6675", "#b4bcc6", "#e3e7ec"
 FONT = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif"
 
 # Okabe and Ito's colours. Shapes and direct labels carry the same facts in grey print.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3b3b3b")
-_SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3b3b3b")
+SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross")
 
 _CONFIG = {
     "font": FONT,
@@ -52,8 +51,8 @@ class Looks:
     def __init__(self, study: Study) -> None:
         self._study = study
         ordered = sorted(study.cells, key=lambda cell: (cell.borrows_all_engines, cell.index))
-        self._colours = dict(zip(dict.fromkeys(map(study.choice, ordered)), cycle(_COLOURS)))
-        self._shapes = dict(zip(dict.fromkeys(map(study.series, ordered)), cycle(_SHAPES)))
+        self._colours = dict(zip(dict.fromkeys(map(study.choice, ordered)), cycle(COLOURS)))
+        self._shapes = dict(zip(dict.fromkeys(map(study.series, ordered)), cycle(SHAPES)))
 
     def colour(self, cell: Cell) -> str:
         return self._colours[self._study.choice(cell)]
@@ -108,7 +107,7 @@ def _heading(setting: str) -> str:
 
 
 def grid(
-    study: Study,
+    context: str,
     panels: Mapping[str, Iterable[Row]],
     layers: Sequence[alt.Chart],
     *,
@@ -143,5 +142,4 @@ def grid(
         .resolve_axis(x="independent", y="independent")
     )
     spec = faceted.to_dict(validate=False) | {"config": _CONFIG}
-    context = f"{study.task}: {wording.phrases(study.fixed)}"
     return Chart(name, title, caption, context, spec, rows, margin)

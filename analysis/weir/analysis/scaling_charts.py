@@ -1,7 +1,7 @@
 """Curves of a measure over one numeric key."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import altair as alt
 
@@ -60,10 +60,14 @@ def _curve(study: Study, looks: Looks, measure: Measure, key: str) -> Chart | No
         return None
     over = _AXIS_TITLES.get(key, key)
     hollow = measure is not TRAFFIC and any(cell.oversubscribed for cell in drawn)
+    series = dict(sorted({study.series(cell): cell for cell in drawn}.items()))
+    styles = {name: (looks.colour(cell), looks.shape(cell)) for name, cell in series.items()}
+    x = log_x((cell.keys[key] for cell in drawn), over)
+    y = log_y([end for c in drawn for end in (c[measure].low, c[measure].high)], measure.unit)
     return grid(
-        study,
+        study.context,
         {where: _points(study, cells, measure, key) for where, cells in panels.items()},
-        _layers(study, looks, drawn, _x(drawn, key, over), _y(drawn, measure)),
+        curve_layers(styles, x, y),
         name=f"{measure.name}-by-{key}",
         title=f"{study.title(measure)} by {over}",
         caption="Medians and their intervals, on logarithmic axes."
@@ -73,8 +77,8 @@ def _curve(study: Study, looks: Looks, measure: Measure, key: str) -> Chart | No
     )
 
 
-def _x(cells: Sequence[Cell], key: str, title: str) -> alt.X:
-    values = sorted({cell.keys[key] for cell in cells})
+def log_x(places: Iterable[int], title: str) -> alt.X:
+    values = sorted(set(places))
     power = "log(datum.value) / LN2"
     label = (
         f"datum.value >= 1024 && pow(2, round({power})) == datum.value"
@@ -86,15 +90,14 @@ def _x(cells: Sequence[Cell], key: str, title: str) -> alt.X:
     return alt.X("x:Q", scale=scale, axis=axis)
 
 
-def _y(cells: Sequence[Cell], measure: Measure) -> alt.Y:
-    least = min(cell[measure].low for cell in cells)
-    most = max(cell[measure].high for cell in cells)
+def log_y(values: Sequence[float], unit: str) -> alt.Y:
+    least, most = min(values), max(values)
     decades = range(math.floor(math.log10(least)) - 1, math.ceil(math.log10(most)) + 1)
     reach = most / least
     steps = range(1, 10) if reach < 4 else (1, 2, 5) if reach < 10 ** (_MOST_TICKS / 2) else (1,)
     axis = alt.Axis(
         values=[step * 10.0**decade for decade in decades for step in steps],
-        labelExpr=f"replace(format(datum.value, '~s'), /([0-9.]+)/, '$1 ') + '{measure.unit}'",
+        labelExpr=f"replace(format(datum.value, '~s'), /([0-9.]+)/, '$1 ') + '{unit}'",
         labelOverlap="greedy",
         title=None,
         domain=False,
@@ -103,13 +106,11 @@ def _y(cells: Sequence[Cell], measure: Measure) -> alt.Y:
     return alt.Y("median:Q", scale=scale, axis=axis)
 
 
-def _layers(
-    study: Study, looks: Looks, cells: Sequence[Cell], x: alt.X, y: alt.Y
-) -> list[alt.Chart]:
-    series = dict(sorted({study.series(cell): cell for cell in cells}.items()))
-    names = list(series)
-    colours = alt.Scale(domain=names, range=[looks.colour(cell) for cell in series.values()])
-    shapes = alt.Scale(domain=names, range=[looks.shape(cell) for cell in series.values()])
+def curve_layers(styles: Mapping[str, tuple[str, str]], x: alt.X, y: alt.Y) -> list[alt.Chart]:
+    """`styles` has each series' colour and shape."""
+    names = list(styles)
+    colours = alt.Scale(domain=names, range=[colour for colour, _ in styles.values()])
+    shapes = alt.Scale(domain=names, range=[shape for _, shape in styles.values()])
     legend = alt.Legend(title=None, columns=2, symbolType="circle", symbolOpacity=1)
     base = alt.Chart().encode(x=x, y=y, color=alt.Color("series:N", scale=colours, legend=legend))
     points = base.encode(

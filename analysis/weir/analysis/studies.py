@@ -47,6 +47,11 @@ class Study:
         if any(_has_both_phases(cell) for cell in cells):
             self.measures.append(ONLINE)
 
+    @property
+    def context(self) -> str:
+        """What all the cells have in common."""
+        return f"{self.task}: {wording.phrases(self.fixed)}"
+
     def title(self, measure: Measure) -> str:
         return measure.title.format(item=self.item)
 

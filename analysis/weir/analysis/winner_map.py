@@ -56,7 +56,7 @@ def winner_map(study: Study, looks: Looks) -> Chart | None:
     )
     across = len({tile["rtt"] for tile in tiles})
     chart = grid(
-        study,
+        study.context,
         panels,
         [
             base.mark_rect(opacity=0.3, stroke="white", strokeWidth=3, cornerRadius=5).encode(
