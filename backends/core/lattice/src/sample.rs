@@ -46,6 +46,20 @@ pub fn ternary(prg: &mut Prg, small: &mut [i64]) {
     }
 }
 
+/// Sets `weight` uniform positions of the zeros in `small` to ±1. Each choice scans all of them,
+/// so that no index depends on it.
+pub fn sparse(prg: &mut Prg, weight: usize, small: &mut [i64]) {
+    for taken in 0..weight {
+        let mut skip = prg.below((small.len() - taken) as u64) as i64;
+        let sign = 2 * prg.below(2) as i64 - 1;
+        for coefficient in small.iter_mut() {
+            let (free, reached) = (!*coefficient & 1, !(skip | -skip) >> 63);
+            *coefficient += sign * (free & reached);
+            skip -= free;
+        }
+    }
+}
+
 /// The Ring-LWE error: centred binomial on ±[`ERROR_BOUND`].
 pub fn error(prg: &mut Prg, small: &mut [i64]) {
     binomial(prg, ERROR_BOUND, small);

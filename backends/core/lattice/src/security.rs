@@ -33,3 +33,11 @@ pub fn min_degree(modulus_bits: u32) -> Result<usize> {
         .find(|&degree| modulus_bits <= max_modulus_bits(degree))
         .ok_or(Error::Insecure(modulus_bits))
 }
+
+/// A rough level for a sparse secret, which only a paper's preset has.
+pub fn sparse_bits(dimension: usize, modulus_bits: u32) -> u32 {
+    /// Security times log q over the dimension, at its lowest among the Multipars paper's
+    /// estimates that lie under 200 bits.
+    const RATIO: f64 = 2.53;
+    SECURITY_BITS.min((RATIO * dimension as f64 / f64::from(modulus_bits)) as u32)
+}

@@ -63,7 +63,7 @@ impl Bgv {
     pub fn secret_key(&self, prg: &mut Prg) -> SecretKey {
         let secret = self.ternary(|small| match self.parameters.secret {
             Secret::Ternary => sample::ternary(prg, small),
-            Secret::Sparse { weight } => sparse(prg, weight, small),
+            Secret::Sparse { weight } => sample::sparse(prg, weight, small),
         });
         self.secret_key_from(secret, self.error(prg))
     }
@@ -119,19 +119,5 @@ impl Bgv {
 
     fn ternary(&self, sample: impl FnOnce(&mut [i64])) -> Wide {
         Wide::small(self.parameters.dimension(), TERNARY_BITS, sample)
-    }
-}
-
-/// Sets `weight` uniform positions of the zeros in `small` to ±1. Each choice scans all of them,
-/// so that no index depends on it.
-fn sparse(prg: &mut Prg, weight: usize, small: &mut [i64]) {
-    for taken in 0..weight {
-        let mut skip = prg.below((small.len() - taken) as u64) as i64;
-        let sign = 2 * prg.below(2) as i64 - 1;
-        for coefficient in small.iter_mut() {
-            let (free, reached) = (!*coefficient & 1, !(skip | -skip) >> 63);
-            *coefficient += sign * (free & reached);
-            skip -= free;
-        }
     }
 }

@@ -9,9 +9,6 @@ use crate::Keys;
 
 /// The least statistical security of one drowned ciphertext under the default preset.
 const DROWNING_BITS: u32 = 40;
-/// Security times log q₁ over the dimension, at its lowest among the paper's estimates for sparse
-/// keys that lie under 200 bits.
-const SPARSE_SECURITY_RATIO: f64 = 2.53;
 
 /// What a BGV instance is used for: one proven ciphertext times one plaintext.
 #[derive(Clone, Copy, Debug)]
@@ -86,11 +83,10 @@ impl Usage {
 impl Scheme {
     /// Computational security. For sparse keys it is scaled from the paper's estimates.
     pub fn security_bits(&self) -> u32 {
-        let ratio = self.bgv.dimension() as f64 / f64::from(self.bgv.modulus_bits);
         match self.bgv.secret {
             Secret::Ternary => security::SECURITY_BITS,
             Secret::Sparse { .. } => {
-                security::SECURITY_BITS.min((SPARSE_SECURITY_RATIO * ratio) as u32)
+                security::sparse_bits(self.bgv.dimension(), self.bgv.modulus_bits)
             }
         }
     }
