@@ -46,6 +46,9 @@ protocols:
       count: {type: integer, default: 2^14, min: 1}
       threads: {type: integer, default: 1, min: 1}
       preset: {type: choice, default: default, choices: [default]}
+    cases:
+      - {when: {tuples: squares}, task: field-squares}
+      - {when: {tuples: bits}, task: field-bits}
   online:
     summary: Multiplications by mascot-party.x, spdz2k-party.x or semi2k-party.x, on a dealer's files
     task: arithmetic

@@ -20,6 +20,7 @@ pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Res
         "triple-rlwe" => triple_rlwe(party, &keys.parse()?, keys.parse()?, engines),
         "triple-ot" => triple_ot(party, &keys.parse()?, engines),
         "multipars" => weir_multipars::run(party, &keys.parse()?, engines.ring.get()),
+        "spdz" => weir_spdz::run(party, &keys.parse()?, engines.ring.get()),
         "spdz2k" => weir_spdz2k::run(party, &keys.parse()?, engines.checked_ot.get()),
         "online" => weir_online::run(party, &keys.parse()?, &SameRun { keys, engines }),
         "ole-pk" => weir_ole::run_one_round(
