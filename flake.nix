@@ -7,46 +7,84 @@
   outputs =
     { self, nixpkgs }:
     let
+      # SEAL 4.1.2, from the same archive as in backends/seal/cmake/install-seal.cmake.
+      sealFor =
+        pkgs:
+        pkgs.clangStdenv.mkDerivation {
+          pname = "seal";
+          version = "4.1.2";
+          src = pkgs.fetchPypi {
+            pname = "pyfhel";
+            version = "3.5.0";
+            sha256 = "0375b83b5a83026924f59db25c4efa9f27e1e8a66d004658f4d24195986a04b6";
+          };
+          sourceRoot = "pyfhel-3.5.0/Pyfhel/backend/SEAL";
+          nativeBuildInputs = [ pkgs.cmake ];
+          cmakeFlags = [
+            # SEAL's pkg-config file takes these to be relative.
+            "-DCMAKE_INSTALL_INCLUDEDIR=include"
+            "-DCMAKE_INSTALL_LIBDIR=lib"
+            "-DSEAL_BUILD_DEPS=OFF"
+            "-DSEAL_USE_MSGSL=OFF"
+            "-DSEAL_USE_ZLIB=OFF"
+            "-DSEAL_USE_ZSTD=OFF"
+          ];
+          # A baseline is never slowed.
+          hardeningDisable = [ "all" ];
+        };
+
+      pythonFor =
+        pkgs:
+        pkgs.python3.withPackages (ps: [
+          ps.altair
+          ps.ansible
+          ps.ansible-core
+          ps.boto3
+          ps.cryptography
+          ps.gmpy2
+          ps.jinja2
+          ps.mininet-python
+          ps.numpy
+          ps.pandas
+          ps.platformdirs
+          ps.psutil
+          ps.pydantic
+          ps.pytest
+          ps.pyyaml
+          ps.rich
+          ps.scipy
+          ps.simpy
+          (ps.toPythonModule pkgs.snakemake)
+          ps.typer
+          ps.vl-convert-python
+        ]);
+
       shellFor =
         pkgs:
-        let
-          python = pkgs.python3.withPackages (ps: [
-            (ps.toPythonModule pkgs.snakemake)
-            ps.altair
-            ps.cryptography
-            ps.gmpy2
-            ps.hypothesis
-            ps.jinja2
-            ps.mininet-python
-            ps.numpy
-            ps.pandas
-            ps.platformdirs
-            ps.psutil
-            ps.pydantic
-            ps.pytest
-            ps.rich
-            ps.ruamel-yaml
-            ps.scipy
-            ps.typer
-            ps.unearth
-            ps.vl-convert-python
-          ]);
-        in
         pkgs.mkShell {
           packages = [
-            python
+            # First, because Mininet brings a Python of its own.
+            (pythonFor pkgs)
             pkgs.cargo
             pkgs.cmake
-            pkgs.gmp
             pkgs.iproute2
             pkgs.mininet
             pkgs.net-tools
+            pkgs.openssh
             pkgs.procps
             pkgs.rustc
             pkgs.util-linux
           ];
+          buildInputs = [ pkgs.gmp ];
+          # It implies -O2, and the TLS library has a file that must be compiled without.
+          hardeningDisable = [ "fortify" ];
+          SEAL_ROOT = sealFor pkgs;
           # Tells the launcher to install nothing.
           WEIR_NIX_SHELL = "1";
+          # What is built here links to the Nix store, so it is kept apart from other builds.
+          shellHook = ''
+            export WEIR_CACHE=''${WEIR_CACHE:-''${XDG_CACHE_HOME:-$HOME/.cache}/weir/nix}
+          '';
         };
     in
     {

@@ -17,15 +17,23 @@ need() {
     "${@:2}" >/dev/null 2>&1 || missing+=("$1")
 }
 
+# want PACKAGE COMMAND...: as `need`, but a user who may not install it does without.
+want() {
+    if command -v apt-get >/dev/null && [[ $EUID == 0 || " $(id -Gn) " == *" sudo "* ]]; then
+        need "$@"
+    fi
+}
+
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+rust_wanted() { sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml"; }
+
 has_rust() {
-    local wanted found
-    wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+    local found
     found=$(cargo --version | cut -d' ' -f2)
-    [[ -n $found ]] && printf '%s\n' "$wanted" "$found" | sort --version-sort --check
+    [[ -n $found ]] && printf '%s\n' "$(rust_wanted)" "$found" | sort --version-sort --check
 }
 
 has_certificates() { compgen -G '/etc/ssl/certs/*'; }
@@ -35,8 +43,8 @@ install_missing() {
     say "missing: ${missing[*]}"
     command -v apt-get >/dev/null ||
         fail "install this system's packages for those Debian ones, or use \`nix develop\`"
-    ((EUID == 0)) || command -v sudo >/dev/null ||
-        fail "ask an administrator to run: apt-get install ${missing[*]}"
+    as_root true 2>/dev/null ||
+        fail "ask an administrator to run: apt-get install --no-install-recommends ${missing[*]}"
     as_root apt-get update -qq >&2
     as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --no-install-recommends "${missing[@]}" >&2
@@ -47,6 +55,7 @@ install_missing() {
 install_rust() {
     has_rust >/dev/null 2>&1 && return
     if ! command -v rustup >/dev/null; then
+        say "Rust $(rust_wanted) or later is needed; rustup can install it without root"
         missing=(cargo-web rustc-web)
         (install_missing) && has_rust && missing=() && return
         missing=(rustup)
@@ -57,13 +66,17 @@ install_rust() {
     export RUSTUP_TOOLCHAIN=stable
 }
 
+need_python() {
+    need python3-venv python3 -c 'import ensurepip'
+    need ca-certificates has_certificates
+}
+
 # install_python LOCK: puts an environment with exactly that lock's packages first on PATH.
 install_python() {
     local lock=$root/requirements/$1.txt venv
     venv=$cache/python/$1-$(sha256sum <"$lock" | cut -c1-16)
     if [[ ! -e $venv/complete ]]; then
-        need python3-venv python3 -c 'import ensurepip'
-        need ca-certificates has_certificates
+        need_python
         install_missing
         python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
             fail "Python 3.11 or later is needed, and python3 is $(python3 --version)"
@@ -88,27 +101,25 @@ install_python() {
 need_build_and_network_tools() {
     need g++ command -v g++
     # SEAL is a baseline, and is much the faster for it.
-    need clang command -v clang++
+    want clang command -v clang++
     need make command -v make
     need cmake command -v cmake
     need libgmp-dev cc -E -include gmp.h -x c /dev/null
     need mininet command -v mnexec
     need iproute2 command -v tc
     need net-tools command -v ifconfig
-    need openssh-client command -v ssh
+    want openssh-client command -v ssh
     need procps command -v sysctl
     need util-linux command -v unshare
-    need openssh-client command -v ssh
-    need ca-certificates has_certificates
+    need_python
 }
 
 need_test_tools() {
-    need chromium command -v chromium
-    need git command -v git
-    need nix-bin command -v nix-instantiate
+    want chromium command -v chromium
+    want git command -v git
+    want nix-bin command -v nix-instantiate
     # Only its program is wanted, but the package also starts a server, so CI alone installs it.
     [[ $1 != ci ]] || need openssh-server command -v sshd
-    need openssh-server command -v sshd
 }
 
 need_linters() {
@@ -123,7 +134,7 @@ need_linters() {
 # prepare python|cloud|run|test|ci. The Nix shell needs nothing.
 prepare() {
     [[ -z ${WEIR_NIX_SHELL:-} ]] || return 0
-    export PATH=$PATH:/usr/sbin:/sbin
+    export PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:/usr/sbin:/sbin
     if [[ $1 != python && $1 != cloud ]]; then
         need_build_and_network_tools
         [[ $1 == run ]] || need_test_tools "$1"

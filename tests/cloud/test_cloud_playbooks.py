@@ -13,10 +13,11 @@ from weir.cloud.deployment import Deployment
 from weir.cloud.order import read_order
 from weir.errors import WeirError
 from weir.paths import ROOT
+from weir.remote.inventory import load_inventory
 
 OPERATOR = "198.51.100.7"
 REGIONS = ["eu-central-1", "us-east-1"]
-LONG = pytest.mark.skipif(not os.getenv("WEIR_LONG_TESTS"), reason="set WEIR_LONG_TESTS=1")
+LONG = pytest.mark.skipif(not os.getenv("WEIR_CLOUD_LONG"), reason="set WEIR_CLOUD_LONG=1")
 
 
 @pytest.fixture
@@ -111,8 +112,9 @@ def test_hosts_are_closed_to_strangers_end_themselves_and_alone_are_destroyed(ec
     deployment = Deployment.beside(file)
     record, folder = deployment.read(), deployment.folder
     name = f"weir-{record['id']}"
-    hosts = yaml.safe_load(deployment.inventory.read_text())["parties"]["hosts"]
-    addresses = [host["ansible_host"] for host in hosts.values()]
+    hosts = load_inventory(deployment.inventory).hosts
+    addresses = [host.endpoint.address for host in hosts]
+    assert {"-ladmin", "-ioperator.key"} <= set(hosts[0].ssh)
     for party, client in enumerate(ec2.values()):
         (instance,) = running(client, record["id"])
         assert instance["PublicIpAddress"] == addresses[party]

@@ -14,6 +14,7 @@ from weir.reading.values import one_of
 from weir.registry.backends import backends_offering, find_backends, load_tool, protocol_names
 from weir.results.machine import describe_machine
 from weir.testbeds import DELAY_LINE_FOLDER, Finding, diagnose
+from weir.toolchain import diagnose_tools
 
 MAX_CELLS_SHOWN = 100
 
@@ -85,7 +86,7 @@ def print_diagnosis() -> None:
     machine = describe_machine()
     print(f"{machine['cpu']}, {machine['cores']} cores, {machine['memory_bytes'] / 2**30:.0f} GiB")
     print(f"Vector instructions: {machine['simd'] or 'none'}\nCache: {cache()}\n")
-    findings = list(diagnose())
+    findings = [*diagnose_tools(), *diagnose()]
     for backend in (load_tool(DELAY_LINE_FOLDER), *find_backends().values()):
         build = Build.of(backend)
         cure = "; ".join(backend.lacks(build.is_finished())) or None
