@@ -33,7 +33,8 @@ class Workload:
 
 def load(keys: Mapping[str, Any], key: str, modulus: int) -> Workload:
     """The workload that `keys[key]` names. Raises ValueError if it cannot run."""
-    return _BUILTIN.get(keys[key], lambda *_: _circuit(Path(keys[key]), modulus))(keys, modulus)
+    builtin = _BUILTIN.get(keys[key])
+    return builtin(keys, modulus) if builtin else _circuit(Path(keys[key]), modulus)
 
 
 def _multiply(keys: Mapping[str, Any], modulus: int) -> Workload:
