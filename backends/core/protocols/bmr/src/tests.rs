@@ -157,6 +157,19 @@ fn rounds_do_not_depend_on_the_depth() {
 }
 
 #[test]
+fn a_circuit_of_several_batches_computes_on_several_threads() {
+    for scheme in ["ddh", "rlwe"] {
+        let run = |circuit: &str| {
+            let changes = json!({"parties": 3, "offline": "ot", "circuit": circuit});
+            outputs(scheme, &Network::new(3).threads(2), changes)
+        };
+        let ((product, rounds), (_, rounds_of_one)) = (run("multiplier:6"), run("adder:4"));
+        assert_eq!(product, format!("{:#x}", 0xb * 7 % 64), "{scheme}");
+        assert!(rounds > rounds_of_one, "{scheme}: only one batch");
+    }
+}
+
+#[test]
 fn the_first_online_round_masks_the_inputs() {
     for scheme in SCHEMES {
         for (offline, parties) in [("dealer", 2), ("ot", 2), ("bgw", 3)] {
