@@ -14,6 +14,7 @@ BACKENDS = ROOT / "backends"
 SNAKEFILE = ROOT / "workflow" / "Snakefile"
 PROFILES = ROOT / "workflow" / "profiles"
 DEFAULT_SCENARIO = ROOT / "scenarios" / "quick.yaml"
+COST_MODELS = ROOT / "results" / "reference" / "costs.csv"
 
 # Inside a result folder: locks, markers and the files of runs in progress.
 WORK_FOLDER = ".weir"

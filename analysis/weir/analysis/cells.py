@@ -1,5 +1,6 @@
 """Pools the repetitions of each configuration into a cell."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,15 +10,13 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from weir.analysis import wording
-from weir.analysis.estimates import Estimate, estimate
+from weir.analysis.estimates import Estimate, estimate, widened
 from weir.analysis.measures import Measure, Run
 from weir.analysis.results import key_columns
+from weir.analysis.schema import FULL_SECURITY_BITS, FULL_STATISTICAL_BITS
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
-
-FULL_SECURITY_BITS = 128
-FULL_STATISTICAL_BITS = 40
 
 # Beside the experiment's keys, these say under which conditions a run took place.
 CONDITIONS = ("testbed", "channel", "source", "machine")
@@ -103,11 +102,22 @@ class Cell:
         }
         return self.caveats + [mark for mark, holds in applies.items() if holds]
 
+    @cached_property
+    def _doubt(self) -> float:
+        """The factor by which an extrapolated time may be off, either way."""
+        bounded = (run for run in self.runs if run["seconds_low"] and run["seconds_high"])
+        return max(
+            (math.sqrt(run["seconds_high"] / run["seconds_low"]) for run in bounded), default=1
+        )
+
     def get(self, measure: Measure) -> Estimate | None:
         if measure not in self._estimates:
             samples = [value for run in self.runs if (value := measure.of(run)) is not None]
             counted = measure.unit == "B"
-            self._estimates[measure] = estimate(samples, counted=counted) if samples else None
+            found = estimate(samples, counted=counted) if samples else None
+            self._estimates[measure] = (
+                found if counted or not found else widened(found, self._doubt)
+            )
         return self._estimates[measure]
 
     def __getitem__(self, measure: Measure) -> Estimate:

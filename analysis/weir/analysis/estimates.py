@@ -4,7 +4,7 @@ import functools
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from scipy.special import bdtr, stdtrit
 
@@ -61,6 +61,14 @@ def estimate(samples: Sequence[float], *, counted: bool = False) -> Estimate:
     dropped = _outer_values_dropped(size)
     median = statistics.median(ordered)
     return Estimate(median, ordered[dropped], ordered[-1 - dropped], size, log_variance)
+
+
+def widened(found: Estimate, factor: float) -> Estimate:
+    """With a model's own doubt, which is taken as two standard deviations of the logarithm."""
+    if factor == 1:
+        return found
+    variance = (found.log_variance or 0) + (math.log(factor) / 2) ** 2
+    return replace(found, low=found.low / factor, high=found.high * factor, log_variance=variance)
 
 
 def ratio(top: Estimate, bottom: Estimate, confidence: float = CONFIDENCE) -> Ratio:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from weir.analysis import bar_charts, run_tables, study_tables, wording
 from weir.analysis.cells import Cell
 from weir.analysis.charts import Chart, Looks
+from weir.analysis.predictions import accuracy, prediction_chart
 from weir.analysis.scaling_charts import curves
 from weir.analysis.studies import Study
 from weir.analysis.tables import Table
@@ -67,6 +68,7 @@ def _study_sections(study: Study) -> dict[str, Iterable[Exhibit | None]]:
         "Networks": [
             winner_map(study, looks),
             bar_charts.link_limit(study, looks),
+            prediction_chart(study, looks),
             study_tables.predictions(study),
         ],
         "Scaling": curves(study, looks),
@@ -87,6 +89,7 @@ def outline(cells: Sequence[Cell], studies: Sequence[Study]) -> list[Chapter]:
         "",
         {
             "Problems": [run_tables.problems(cells)],
+            "Predictions": [accuracy(studies)],
             "Provenance": [
                 run_tables.machines(runs),
                 run_tables.software(runs),

@@ -2,6 +2,9 @@
 
 PHASES = ("setup", "offline", "online")
 
+FULL_SECURITY_BITS = 128
+FULL_STATISTICAL_BITS = 40
+
 REQUIRED = ("run_id", "protocol", "backend", "testbed", "status")
 
 COMMON_KEYS = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from weir.analysis import wording
-from weir.analysis.cells import Cell, group
+from weir.analysis.cells import Cell
 from weir.analysis.contests import Contest, backend_contests, break_evens, contests
 from weir.analysis.estimates import ratio
 from weir.analysis.measures import (
@@ -17,6 +17,7 @@ from weir.analysis.measures import (
     WHOLE_RUN,
     Measure,
 )
+from weir.analysis.predictions import predictions_in
 from weir.analysis.studies import Study
 from weir.analysis.tables import Entry, Figure, Table, Tags, figure, ratio_figure
 
@@ -106,21 +107,20 @@ def predictions(study: Study) -> Table:
     table = Table(
         "predictions",
         "Predicted against measured",
-        "Configurations that were both modelled and measured. A ratio of 1 is perfect.",
+        "Configurations that were both modelled and measured. A ratio of 1 is perfect. Where none"
+        " was measured, an extrapolation is held against the simulation.",
     )
-    timed = (cell for cell in study.cells if cell.get(TIME))
-    twins = group(timed, lambda c: (study.choice(c), study.setting(c, ("testbed", "source"))))
-    for cells in twins.values():
-        measured = [cell for cell in cells if cell.keys["source"] == "measured"]
-        for model in (cell for cell in cells if measured and cell not in measured):
-            row: dict[str, Entry] = {
-                "Protocol": study.choice(model),
-                "Predicted": figure(model[TIME], TIME),
-                "Measured": figure(measured[0][TIME], TIME),
-                "Ratio": ratio_figure(ratio(model[TIME], measured[0][TIME])),
-                "Marks": _marks(model, measured[0]),
-            }
-            table.add([model], _setting(study, model) | row)
+    for each in predictions_in(study):
+        model, truth = each.model, each.truth
+        row: dict[str, Entry] = {
+            "Protocol": study.choice(model),
+            "Predicted": figure(model[TIME], TIME),
+            "Measured": figure(truth[TIME], TIME),
+            "Ratio": ratio_figure(ratio(model[TIME], truth[TIME])),
+            "With setup": ratio_figure(ratio(model[WHOLE_RUN], truth[WHOLE_RUN])),
+            "Marks": _marks(model, truth),
+        }
+        table.add([model], _setting(study, model) | row)
     return table
 
 

@@ -9,11 +9,13 @@ from rich.text import Text
 from weir.analysis import run_tables, wording
 from weir.analysis.answers import Answer, answers
 from weir.analysis.cells import Cell, group, pool
+from weir.analysis.predictions import accuracy
 from weir.analysis.results import Folder, load
 from weir.analysis.studies import studies_of
 
 _MOST_FINDINGS = 3
 _MOST_PROBLEMS = 5
+_ACCURACY = "{Compared}: median error {Median error}, worst {Worst error}, of {Configurations}"
 
 
 def summary(folder: Folder, *more: Folder) -> RenderableType:
@@ -21,9 +23,11 @@ def summary(folder: Folder, *more: Folder) -> RenderableType:
     cells = pool(load(folder, *more))
     counts = [f"{count:,} {word}" for word, count in run_tables.tally(cells).items()]
     runs = wording.plural(sum(len(cell.attempts) for cell in cells), "run")
-    found = [answer for study in studies_of(cells) for answer in answers(study)]
+    studies = studies_of(cells)
+    found = [answer for study in studies for answer in answers(study)]
     return Group(
         *(line for answer in found for line in _answer_lines(answer)),
+        *(Text(_ACCURACY.format_map(row)) for row in accuracy(studies).rows),
         *_problem_lines(cells),
         Text(f"{runs}: {', '.join(counts)}" if counts else runs),
     )

@@ -9,6 +9,8 @@ import typer
 from typer import Argument, Option
 
 from weir.cli import cloud, hosts
+from weir.cli import hosts
+from weir.cli.advising import advise, models
 from weir.errors import exiting_on_error
 from weir.paths import DEFAULT_SCENARIO
 
@@ -128,6 +130,10 @@ def compare(
         comparison = analysis.compare(old, new, tolerance=tolerance)
     Console().print(comparison)
     raise typer.Exit(1 if comparison.regressions else 0)
+
+
+app.command()(advise)
+app.command()(models)
 
 
 @app.command()

@@ -22,8 +22,8 @@ _TLS_EXPANSION = 1 + 22 / 16384
 _MESSAGE_OVERHEAD = 17 + 22 + 66
 # From a packet's arrival to the thread that waits for it: the kernel, the reader and two wake-ups.
 WAKE_SECONDS = 50e-6
-# Linux spends the rest of a socket's buffer on bookkeeping.
-_WINDOW_SHARE = 0.9
+# Of a socket's buffer, as measured: Linux counts its bookkeeping, and refills it in thirds.
+_WINDOW_SHARE = 0.78
 
 
 def segment_bytes(network: Network) -> int:
@@ -102,11 +102,14 @@ class Connection:
         self._fabric = fabric
         self._uplink = fabric.uplinks[source]
         self._links = [self._uplink, *fabric.links_after_uplink(source, target)]
+        self._links_back = fabric.links_after_uplink(target, source)
         self._rate = min(link.rate for link in self._links)
         self._one_way = pair.rtt / 2
         self._spread = pair.jitter * math.sqrt(6)  # of a uniform delay, as in the delay line
         self._window = min(fabric.initial_window, fabric.largest_window)
-        self._most_in_flight = 0.0
+        # As in Linux, the window grows freely while a flight that filled it is under way, and
+        # otherwise to twice what is in use.
+        self._filled_at = self._ceiling = 0.0
         self._written = self._sent = self._acknowledged = self._last_arrival = 0.0
         self._messages: deque[tuple[float, Mailbox]] = deque()
         self._acknowledgements: deque[tuple[float, float]] = deque()
@@ -148,7 +151,12 @@ class Connection:
         size = min(unsent, room, fabric.chunk)
         self.is_active = size < unsent
         self._sent = sent = self._sent + size if self.is_active else self._written
-        self._most_in_flight = max(self._most_in_flight, sent - self._acknowledged)
+        if room - size < fabric.segment:
+            self._filled_at, self._ceiling = sent, math.inf
+        elif self._acknowledged >= self._filled_at:
+            twice = 2 * (sent - self._acknowledged)
+            if self._ceiling == math.inf or twice > self._ceiling:
+                self._ceiling = twice
 
         # Chunks cut through: the slowest queue alone decides when the last byte is past.
         passed = now
@@ -162,7 +170,13 @@ class Connection:
 
         # The first packet's acknowledgement stands for all: the others follow at the link's pace.
         first_packet = arrival - max(size - fabric.segment, 0) / self._rate
-        self._acknowledgements.append((first_packet + self._one_way, sent))
+        returns = first_packet + self._one_way
+        for link in self._links_back:
+            if link.free_at > now:
+                returns += link.free_at - now
+        if self._acknowledgements:
+            returns = max(returns, self._acknowledgements[-1][0])
+        self._acknowledgements.append((returns, sent))
         while self._messages and self._messages[0][0] <= sent:
             end, mailbox = self._messages.popleft()
             mailbox.arrivals.append(arrival - (sent - end) / self._rate + fabric.wake)
@@ -174,13 +188,14 @@ class Connection:
         return True
 
     def _take_acknowledgements(self, now: float) -> None:
-        """Slow start: a byte more for each one acknowledged, up to twice what was ever in use."""
-        before, pending = self._acknowledged, self._acknowledgements
+        """Slow start: a packet more for each one acknowledged."""
+        pending, segment, packets = self._acknowledgements, self._fabric.segment, 0
         while pending and pending[0][0] <= now:
-            self._acknowledged = pending.popleft()[1]
-        most = min(2 * self._most_in_flight, self._fabric.largest_window)
+            before, self._acknowledged = self._acknowledged, pending.popleft()[1]
+            packets += math.ceil((self._acknowledged - before) / segment)
+        most = min(self._ceiling, self._fabric.largest_window)
         if self._window < most:
-            self._window = min(self._window + self._acknowledged - before, most)
+            self._window = min(self._window + packets * segment, most)
 
     def _jitter(self, size: float) -> float:
         """Packets keep their order, so a chunk is as late as the latest of its last packets."""

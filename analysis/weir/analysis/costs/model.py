@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -80,6 +80,27 @@ class CostModel:
                 for phase, by_figure in self._terms.items()
             }
         return self._profiles[size]
+
+    def shaped_like(self, other: "CostModel") -> "CostModel":
+        """Adds the sizes that only `other` has, taking the two to differ by constant factors."""
+        samples = list(self.samples)
+        sizes = {(sample.parties, sample.count) for sample in samples}
+        knows_batch = any(sample.produced != sample.count for sample in samples)
+        for size in other.samples:
+            if (size.parties, size.count) in sizes or size.profile.keys() != samples[
+                0
+            ].profile.keys():
+                continue
+            produced = self.produced(size.count) if knows_batch else size.produced
+            nearest = self.samples[self._distances(size.parties, size.produced).argmin()]
+            there = other.profile(size.parties, produced)
+            here = other.profile(nearest.parties, nearest.produced)
+            profile = {
+                phase: Demand(*map(_scaled, *map(astuple, (demand, here[phase], there[phase]))))
+                for phase, demand in nearest.profile.items()
+            }
+            samples.append(Sample(size.parties, size.count, produced, profile))
+        return CostModel(samples)
 
     def seconds(self, parties: int, count: int, reach: Reach, cpu_speed: float = 1) -> float:
         return total_seconds(timings(self.profile(parties, count), parties, reach, cpu_speed))
@@ -167,6 +188,10 @@ class CostModel:
     def _distances(self, parties: int, items: int) -> Vector:
         """In doublings."""
         return abs(np.log2(self._peers / (parties - 1))) + abs(np.log2(self._items / items))
+
+
+def _scaled(value: float, before: float, after: float) -> float:
+    return value * after / before if before else value + after
 
 
 def _design(terms: Sequence[Term], peers: Vector, items: Vector) -> Vector:

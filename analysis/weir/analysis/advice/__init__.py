@@ -1,0 +1,1 @@
+"""Which protocol to deploy: `./weir advise`. docs/advice.md describes it."""
