@@ -9,7 +9,6 @@ import typer
 from typer import Argument, Option
 
 from weir.cli import cloud, hosts
-from weir.cli import hosts
 from weir.cli.advising import advise, models
 from weir.errors import exiting_on_error
 from weir.paths import DEFAULT_SCENARIO

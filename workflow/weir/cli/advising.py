@@ -27,7 +27,6 @@ def advise(
     honest_majority: Annotated[
         bool, Option("--honest-majority", help="Admit protocols that need one.")
     ] = False,
-    dealer: Annotated[bool, Option("--dealer", help="Admit protocols that trust one.")] = False,
     price_per_gb: Annotated[float | None, Option(help="Of traffic, in any currency.")] = None,
     price_per_core_hour: Annotated[float | None, Option(help="In the same currency.")] = None,
     by: Annotated[str, Option(help="Rank by time, traffic or cost.")] = "time",
@@ -64,7 +63,6 @@ def advise(
         keys or [],
         prices=(price_per_gb, price_per_core_hour),
         honest_majority=honest_majority,
-        dealer=dealer,
     )
     found = sorted(table.parent for table in Path("results").glob("*/runs.csv"))
     own = [folder for folder in found if folder.name != COST_MODELS.parent.name]

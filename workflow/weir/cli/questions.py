@@ -11,13 +11,14 @@ import yaml
 from weir.analysis.advice.answer import Advice
 from weir.analysis.advice.forms import experiment
 from weir.analysis.advice.question import ADVERSARIES, GOALS, Question, Standing
+from weir.analysis.advice.ranking import Forecast
 from weir.analysis.costs.catalogue import COUNT, Variant
 from weir.analysis.costs.profile import MOST_ITEMS, MOST_PARTIES
 from weir.errors import WeirError
 from weir.planning.modelling import parse_speed
 from weir.reading.document import Node, canonical, read_document
 from weir.reading.values import integer_within, one_of
-from weir.registry.backends import find_backends
+from weir.registry.backends import Backend, find_backends
 from weir.registry.offers import make_offer
 from weir.results.machine import cores
 from weir.simulation.coverage import obstacle
@@ -79,7 +80,6 @@ def read_question(
     *,
     prices: tuple[float | None, float | None],
     honest_majority: bool,
-    dealer: bool,
 ) -> Question:
     def read(name: str, parse: Callable[[str], T]) -> T:
         try:
@@ -105,7 +105,6 @@ def read_question(
         mbit_s=min(map(network.link_bandwidth, range(parties))) / 1e6,
         reach=cache(partial(reach_of, network)),
         honest_majority=honest_majority,
-        dealer=dealer,
         cpu_speed=read("cpu-speed", parse_speed),
         price_per_gb=prices[0],
         price_per_core_hour=prices[1],
@@ -118,10 +117,14 @@ def read_question(
 _backends = cache(find_backends)
 
 
-def _standing(parties: int, bits: int, variant: Variant) -> Standing:
+def _backend_of(variant: Variant) -> Backend | None:
     """Results may come from a backend that is not here, of which nothing more is known."""
     backend = _backends().get(variant.backend.partition("+")[0])
-    if not backend or variant.protocol not in backend.protocols:
+    return backend if backend and variant.protocol in backend.protocols else None
+
+
+def _standing(parties: int, bits: int, variant: Variant) -> Standing:
+    if not (backend := _backend_of(variant)):
         return Standing()
     declared = backend.protocols[variant.protocol].keys
     given = {
@@ -133,8 +136,18 @@ def _standing(parties: int, bits: int, variant: Variant) -> Standing:
     refusals = (f"{refusal.key}: {refusal.reason}" for refusal in offer.refusals)
     if reason := next(refusals, offer.unsupported or offer.protocol.caveat):
         return Standing(excluded=reason)
-    most = declared["parties"].max or parties
-    return Standing(note=f"the backend runs at most {most} parties" if parties > most else None)
+    if make_offer(backend, variant.protocol, given).refusals:
+        return Standing(note=f"the backend cannot run {parties} parties as it stands")
+    return Standing()
+
+
+def experiment_on(network: Network, forecast: Forecast, question: Question) -> dict[str, object]:
+    """Without the keys that a row shows but that the protocol takes from another."""
+    keys, variant = experiment(forecast, question), forecast.candidate.variant
+    if backend := _backend_of(variant):
+        known = {"protocol", "backend", *backend.protocols[variant.protocol].keys}
+        keys = {name: value for name, value in keys.items() if name in known}
+    return keys | {"network": network_to_json(network)}
 
 
 def write_scenario(advice: Advice, network: Network, file: Path) -> None:
@@ -148,12 +161,11 @@ def write_scenario(advice: Advice, network: Network, file: Path) -> None:
         and (question.parties <= cores() or each.cpu_seconds <= each.seconds * cores() / 2)
         for each in chosen
     )
-    where = {"network": network_to_json(network)}
     scenario = {
         "description": f"Whether {best.candidate.name} is the best choice",
         "testbed": "emulated" if can_emulate else "simulated",
         **({} if question.cpu_speed == 1 else {"cpu_speed": question.cpu_speed}),
-        "experiments": [experiment(each, question) | where for each in chosen],
+        "experiments": [experiment_on(network, each, question) for each in chosen],
     }
     try:
         with file.open("x", encoding="utf-8") as out:

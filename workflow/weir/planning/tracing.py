@@ -7,6 +7,7 @@ from weir.planning.capacity import fits_in_memory
 from weir.planning.cell import Cell, Site
 from weir.reading.document import Node
 from weir.registry.offers import make_offer
+from weir.registry.spending import stored_run
 from weir.simulation.coverage import obstacle
 
 MOST_TRACED_PARTIES = 64
@@ -41,6 +42,8 @@ def basis_of(cell: Cell) -> Basis:
         modelling.extrapolate is None and runnable and _is_traceable(itself)
     ):
         return Basis("simulated", (itself,))
+    if stored_run(cell.declared, cell.values):
+        return Basis("extrapolated", unsupported="fitting a model would spend the stored tuples")
     if cell.integer("count") > MOST_ITEMS:
         return Basis("extrapolated", unsupported="extrapolation ends at a count of 2^32")
     if probes := _probes(itself):

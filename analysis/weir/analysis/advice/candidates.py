@@ -99,8 +99,8 @@ def _candidate(
 ) -> Candidate | str:
     """Or the reason why it is none."""
     standing, bits = question.standing(variant), question.bits
-    if standing.excluded:
-        return standing.excluded
+    if reason := variant.caveat or standing.excluded:
+        return reason
     by_width: dict[int, list[Entry]] = defaultdict(list)
     for entry in entries:
         by_width[entry.bits or bits].append(entry)

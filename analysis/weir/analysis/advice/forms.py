@@ -46,7 +46,6 @@ def as_json(advice: Advice) -> dict[str, Any]:
                 "experiment": experiment(each, question),
                 "adversary": each.candidate.variant.adversary,
                 "max_corrupt": each.candidate.variant.max_corrupt,
-                "dealer": each.candidate.variant.dealer,
                 "seconds": each.seconds,
                 "seconds_low": each.seconds / doubt,
                 "seconds_high": each.seconds * doubt,
@@ -102,7 +101,7 @@ def _table(advice: Advice) -> Table:
         level = [variant.adversary, *["honest majority"] * (variant.max_corrupt == "minority")]
         fields = [
             each.candidate.name,
-            ", ".join([*level, *["dealer"] * variant.dealer]),
+            ", ".join(level),
             _span(each.seconds),
             wording.span([each.seconds / doubt, each.seconds * doubt], _span),
             wording.size(each.bytes),

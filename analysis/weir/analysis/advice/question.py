@@ -30,7 +30,6 @@ class Question:
     mbit_s: float  # of the slowest party's link
     reach: Callable[[int], Reach]  # for a number of parties
     honest_majority: bool = False
-    dealer: bool = False
     cpu_speed: float = 1.0
     price_per_gb: float | None = None
     price_per_core_hour: float | None = None
@@ -55,7 +54,7 @@ class Question:
             and variant.adversary in ADVERSARIES[ADVERSARIES.index(self.adversary) :]
             and variant.max_corrupt in thresholds
             and (variant.max_corrupt != "minority" or self.parties > 2)
-            and (self.dealer or not variant.dealer)
+            and not variant.dealer
             and all(keys.get(name, value) == value for name, value in self.keys.items())
         )
 

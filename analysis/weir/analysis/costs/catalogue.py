@@ -28,6 +28,7 @@ class Variant:
     adversary: str
     max_corrupt: str
     dealer: bool
+    caveat: str
     machine: str
 
 

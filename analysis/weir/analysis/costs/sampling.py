@@ -86,6 +86,7 @@ def _variant(run: Run, names: Sequence[str]) -> Variant:
         adversary=run["adversary"] or "",
         max_corrupt=run["max_corrupt"] or "",
         dealer=bool(run["dealer"]),
+        caveat=run["caveat"] or "",
         machine=f"{run['cpu']} ({run['machine_id']})" if run["cpu"] else run["machine"],
     )
 
