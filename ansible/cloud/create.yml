@@ -42,9 +42,16 @@
         fail_msg: "{{ region }} has no image {{ deployment.image_name }}."
         quiet: true
 
+    - name: Record the deployment, before anything exists  # noqa: run-once[task]
+      ansible.builtin.copy:
+        content: "{{ deployment | to_nice_json }}"
+        dest: "{{ folder }}/deployment.json"
+        mode: "0644"
+      run_once: true
+
     - name: Create the region's security group, still closed
       amazon.aws.ec2_security_group:
-        state: present
+        purge_rules: false
       when: first_in_region
 
     - name: Create the instance
@@ -86,6 +93,13 @@
         - name: Say why it failed
           ansible.builtin.fail:
             msg: "{{ launched.msg }}"
+
+    # The module takes another zone if the one asked for has no default subnet.
+    - name: Require that it stands where it was asked for
+      ansible.builtin.assert:
+        that: launched.instances[0].placement.availability_zone.startswith(place)
+        fail_msg: "{{ place }} is no zone with a default subnet."
+        quiet: true
 
     - name: Note its address
       ansible.builtin.set_fact:

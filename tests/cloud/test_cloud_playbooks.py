@@ -3,8 +3,10 @@
 import base64
 import json
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
@@ -71,6 +73,7 @@ def cloud(*arguments, answer=""):
 def succeed(*arguments):
     done = cloud(*arguments)
     assert done.returncode == 0, done.stdout + done.stderr
+    print(done.stdout, done.stderr)
     return done.stdout + done.stderr
 
 
@@ -112,7 +115,7 @@ def test_hosts_are_closed_to_strangers_end_themselves_and_alone_are_destroyed(ec
     deployment = Deployment.beside(file)
     record, folder = deployment.read(), deployment.folder
     name = f"weir-{record['id']}"
-    hosts = load_inventory(deployment.inventory).hosts
+    hosts = load_inventory(Path(shutil.copy(deployment.inventory, file.parent))).hosts
     addresses = [host.endpoint.address for host in hosts]
     assert {"-ladmin", "-ioperator.key"} <= set(hosts[0].ssh)
     for party, client in enumerate(ec2.values()):
@@ -161,6 +164,20 @@ def test_creating_again_changes_nothing_and_replaces_a_lost_host(ec2, file):
         }
 
 
+@LONG
+def test_a_failed_creation_names_its_cause_and_can_be_destroyed(ec2, file, monkeypatch):
+    monkeypatch.setattr("moto.settings.EC2_ENABLE_INSTANCE_TYPE_VALIDATION", True)
+    file.write_text(f"{file.read_text()}instance_type: c0.none\n")
+    failed = cloud("create", file, "--yes")
+    assert failed.returncode == 2
+    assert "The instance type 'c0.none' does not exist" in failed.stdout
+    assert "PRIVATE KEY" not in failed.stdout + failed.stderr
+    client, name = ec2["us-east-1"], f"weir-{Deployment.beside(file).read()['id']}"
+    assert groups(client, name)
+    succeed("destroy", file)
+    assert not groups(client, name)
+
+
 def test_the_plan_is_shown_and_nothing_is_made_without_consent(ec2, file):
     refused = cloud("create", file)
     assert refused.returncode == 1
@@ -191,7 +208,8 @@ def test_a_mistake_is_named(file, change, cause):
 def test_a_live_deployment_keeps_its_time_limit_and_a_later_one_its_regions(file):
     deployment = Deployment.beside(file)
     first = deployment.planned(read_order(file)) | {"ends": "2999-01-01 00:00:00 UTC"}
-    deployment.begin(first)
+    deployment.folder.mkdir()
+    deployment.file.write_text(json.dumps(first))
     assert deployment.planned(read_order(file)) == first
 
     file.write_text(yaml.safe_dump({"regions": ["sa-east-1"] * 2, "ssh_from": OPERATOR}))

@@ -1,7 +1,7 @@
 ---
-# `weir cloud` writes this record, and the keys beside it, before it calls a playbook.
-folder: "{{ lookup('ansible.builtin.env', 'WEIR_CLOUD_FOLDER', default=undef('Run `weir cloud`.')) }}"
-deployment: "{{ lookup('ansible.builtin.file', folder ~ '/deployment.json') | from_json }}"
+# `weir cloud` sets these. In the environment, no user's text is read as a template.
+deployment: "{{ lookup('ansible.builtin.env', 'WEIR_CLOUD_RECORD', default=undef('Run `weir cloud`.')) | from_json }}"
+folder: "{{ lookup('ansible.builtin.env', 'WEIR_CLOUD_FOLDER') }}"
 security_group: weir-{{ deployment.id }}
 
 # Every task is a call to Amazon's API from this machine.

@@ -1,5 +1,6 @@
 """`weir cloud`."""
 
+import json
 import os
 import subprocess
 import sys
@@ -33,8 +34,8 @@ def create(
     print(describe(record), flush=True)
     if not yes:
         typer.confirm("Create whatever of this does not exist yet?", abort=True)
-    deployment.begin(record)
-    _play("create.yml", deployment.folder, "call this again, or 'weir cloud destroy'")
+    deployment.make_keys(len(record["places"]))
+    _play("create.yml", record, deployment.folder, "call this again, or 'weir cloud destroy'")
     print(f"Inventory: {deployment.inventory}")
 
 
@@ -44,10 +45,10 @@ def destroy(file: CloudFile) -> None:
     from weir.cloud.deployment import Deployment
 
     deployment = Deployment.beside(file)
-    if not deployment.read():
+    if not (record := deployment.read()):
         raise WeirError(f"nothing was created for {file}: there is no {deployment.file}")
     _require_libraries()
-    _play("destroy.yml", deployment.folder, "call this again")
+    _play("destroy.yml", record, deployment.folder, "call this again")
     deployment.end()
 
 
@@ -56,10 +57,10 @@ def _require_libraries() -> None:
         raise WeirError("this needs amazon.aws and boto3: install Weir with its extra, [cloud]")
 
 
-def _play(playbook: str, folder: Path, advice: str) -> None:
+def _play(playbook: str, record: object, folder: Path, advice: str) -> None:
     command = [sys.executable, "-P", "-m", "ansible.cli.playbook", "--inventory=localhost,"]
-    # Ansible would read a template in a variable on its command line, but not in the environment.
     environment = os.environ | {
+        "WEIR_CLOUD_RECORD": json.dumps(record),
         "WEIR_CLOUD_FOLDER": str(folder),
         "ANSIBLE_DISPLAY_SKIPPED_HOSTS": "false",
         # Otherwise a module's arguments, which hold a host's key, are written to a file.

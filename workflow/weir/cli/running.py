@@ -42,13 +42,11 @@ def run_tests() -> int:
 
 
 def _profile_folder(profile: str) -> Path:
-    for folder in (PROFILES / profile, Path(profile).absolute()):
-        if (folder / "config.yaml").is_file():
-            return folder
     names = sorted(folder.name for folder in PROFILES.iterdir())
-    raise WeirError(
-        f"--profile: no folder '{profile}' has a config.yaml; {suggest(profile, names)}"
-    )
+    folder = PROFILES / profile if profile in names else Path(profile).absolute()
+    if not (folder / "config.yaml").is_file():
+        raise WeirError(f"--profile: {folder} has no config.yaml; {suggest(profile, names)}")
+    return folder
 
 
 def _snakemake(arguments: list[str]) -> int:

@@ -1,4 +1,4 @@
-"""The folder beside a cloud file: the keys, and the record that the playbooks work from."""
+"""The folder beside a cloud file: the keys, and the record that create.yml leaves."""
 
 import json
 import secrets
@@ -74,23 +74,19 @@ class Deployment:
             "image_name": f"debian-13-{'arm64' if is_arm() else 'amd64'}-*",
         }
 
-    def begin(self, record: Record) -> None:
-        """Comes before any call to EC2, so that an interrupted creation can be destroyed."""
+    def make_keys(self, parties: int) -> None:
         self.folder.mkdir(mode=0o700, exist_ok=True)
         write_atomically(self.folder / ".gitignore", b"*\n")
-        self._write(record)
-        for name in ("operator", *(f"party-{party}" for party in range(len(record["places"])))):
+        for name in ("operator", *(f"party-{party}" for party in range(parties))):
             _make_key(self.folder / f"{name}.key")
 
     def end(self) -> None:
         """The id stays, so that a destruction in the wrong account can be done again."""
         record = self.read()
-        self._write({name: record[name] for name in ("id", "regions_ever")})
+        kept = {name: record[name] for name in ("id", "regions_ever")}
+        write_atomically(self.file, json.dumps(kept).encode())
         for file in (self.inventory, self.folder / "known_hosts", *self.folder.glob("*.key*")):
             file.unlink(missing_ok=True)
-
-    def _write(self, record: Record) -> None:
-        write_atomically(self.file, json.dumps(record, indent=1).encode() + b"\n")
 
 
 def describe(record: Record) -> str:
