@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{CryptoProvider, WebPkiSupportedAlgorithms, aws_lc_rs};
+use rustls::crypto::{CryptoProvider, WebPkiSupportedAlgorithms, aws_lc_rs, ring};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
@@ -18,7 +18,12 @@ use rustls::{
 
 use super::connect::{SOCKET_BUFFER_BYTES, buffered};
 use super::job::Job;
+use crate::cpu::{self, Level};
 use crate::{Error, Result};
+
+/// Not a whole number of pages. Each record would else be copied to five bytes past its source's
+/// place in a page, which AMD's Zen 3 does many times slower.
+const RECORD_BYTES: usize = (16 << 10) - 192;
 
 /// This party's key, and everyone's certificates.
 pub(super) struct Credentials {
@@ -29,8 +34,13 @@ pub(super) struct Credentials {
 
 impl Credentials {
     pub fn load(job: &Job) -> Result<Self> {
+        // The same cipher: AWS-LC has vector code for AVX-512 alone, and ring for AVX2.
+        let suite = match cpu::level() {
+            Level::Avx2 => ring::cipher_suite::TLS13_AES_128_GCM_SHA256,
+            _ => aws_lc_rs::cipher_suite::TLS13_AES_128_GCM_SHA256,
+        };
         let provider = Arc::new(CryptoProvider {
-            cipher_suites: vec![aws_lc_rs::cipher_suite::TLS13_AES_128_GCM_SHA256],
+            cipher_suites: vec![suite],
             ..aws_lc_rs::default_provider()
         });
         let certificates = job
@@ -50,12 +60,13 @@ impl Credentials {
 
     /// Secures a connection that must lead to `peer`.
     pub fn dial(&self, peer: usize, mut socket: TcpStream) -> io::Result<Box<dyn Write + Send>> {
-        let config = ClientConfig::builder_with_provider(self.provider.clone())
+        let mut config = ClientConfig::builder_with_provider(self.provider.clone())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .map_err(io::Error::other)?
             .dangerous()
             .with_custom_certificate_verifier(self.pin(&self.certificates[peer..=peer]))
             .with_client_cert_resolver(self.own.clone());
+        config.max_fragment_size = Some(RECORD_BYTES);
         // The pin identifies the peer, and an address as its name sends no SNI.
         let name = ServerName::from(Ipv4Addr::UNSPECIFIED);
         let mut tls = ClientConnection::new(Arc::new(config), name).map_err(io::Error::other)?;
