@@ -13,17 +13,13 @@ use crate::values::pack;
 pub enum BitMultiplier {
     /// For each peer, a link for random OTs and one for OTs that are correlated by the offsets.
     Ot(Vec<(usize, Extension, Extension)>),
-    Bgw(Box<Bgw>),
+    Bgw(Bgw),
 }
 
 impl BitMultiplier {
     pub fn connect(party: &Party, transport: Transport, offset: Block) -> Result<Vec<Self>> {
         if transport == Transport::Bgw {
-            return Ok(Bgw::connect(party)?
-                .into_iter()
-                .map(Box::new)
-                .map(Self::Bgw)
-                .collect());
+            return Ok(Bgw::connect(party)?.into_iter().map(Self::Bgw).collect());
         }
         let session = weir_ot::Session::connect(party, Variant::SOFTSPOKEN, offset)?;
         let links = |thread: u32| {

@@ -6,7 +6,7 @@ use super::{Field, Products, Zeros};
 
 /// One thread's randomness.
 pub struct Bgw {
-    own: Prg,
+    own: Box<Prg>,
     zeros: Zeros,
 }
 
@@ -14,7 +14,7 @@ impl Bgw {
     /// Runs the setup, and gives one instance for each thread.
     pub fn connect(party: &Party) -> Result<Vec<Self>> {
         let instance = |zeros| Self {
-            own: Prg::from_os(),
+            own: Box::new(Prg::from_os()),
             zeros,
         };
         Ok(Zeros::connect(party)?.into_iter().map(instance).collect())

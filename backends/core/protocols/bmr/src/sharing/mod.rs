@@ -130,18 +130,14 @@ type Links = Vec<(usize, Box<dyn OtLink>)>;
 /// One thread's means to multiply. Its results are fresh additive shares, scalar by scalar.
 pub enum Multiplier {
     Ot(Links),
-    Bgw(Box<Bgw>),
+    Bgw(Bgw),
 }
 
 impl Multiplier {
     /// Runs the setup, and gives one multiplier for each thread.
     pub fn connect(party: &Party, transport: Transport) -> Result<Vec<Self>> {
         if transport == Transport::Bgw {
-            return Ok(Bgw::connect(party)?
-                .into_iter()
-                .map(Box::new)
-                .map(Self::Bgw)
-                .collect());
+            return Ok(Bgw::connect(party)?.into_iter().map(Self::Bgw).collect());
         }
         let session = SoftSpoken.connect(party, Variant::SOFTSPOKEN)?;
         let links = |thread| {
