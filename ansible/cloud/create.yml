@@ -23,7 +23,6 @@
     group/amazon.aws.aws:
       region: "{{ region }}"
     amazon.aws.ec2_security_group:
-      name: "{{ security_group }}"
       description: The parties of one deployment of Weir
       tags:
         weir-deployment: "{{ deployment.id }}"
@@ -51,6 +50,7 @@
 
     - name: Create the region's security group, still closed
       amazon.aws.ec2_security_group:
+        name: "{{ security_group }}"
         purge_rules: false
       when: first_in_region
 
@@ -107,6 +107,7 @@
 
     - name: Open SSH to the operator, and the parties' port to the parties
       amazon.aws.ec2_security_group:
+        name: "{{ security_group }}"
         rules:
           - proto: tcp
             ports: [22]
