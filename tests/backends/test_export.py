@@ -18,18 +18,22 @@ from weir.export import export
 
 PASSIVE = {"protocol": "triple-ot", "count": 200}
 RING = {"protocol": "spdz2k", "count": 200, "input_masks": 200}
-FIELD = {"protocol": "spdz", "security": "covert", "covert": 2, "count": 200, "input_masks": 200}
+FIELD = {"protocol": "spdz", "security": "covert", "covert": 2, "count": 200, "tuples": "all"}
 PROGRAM = """
 x, y = (sint.get_input_from(party) for party in (0, {last}))
 print_ln("%s", (x * y * x + y).reveal())
 """
+SQUARE_AND_BIT = """
+bit = sint.get_random_bit()
+print_ln("%s %s", y.square().reveal(), (bit * (1 - bit)).reveal())
+"""
 
 
-def compute_with_mp_spdz(machine, domain, parties, folder):
+def compute_with_mp_spdz(machine, domain, program, parties, folder):
     """What party 0 prints, when it has the input 1234 and the last party has -56."""
     home = Path(os.environ["MP_SPDZ_HOME"])
     machine, *width = machine.split()
-    (folder / "sum.mpc").write_text(PROGRAM.format(last=parties - 1))
+    (folder / "sum.mpc").write_text(program.format(last=parties - 1))
     compiler = [sys.executable, home / "compile.py", *domain, "sum.mpc"]
     subprocess.run(compiler, cwd=folder, check=True, capture_output=True)
     for party, value in {0: 1234, parties - 1: -56}.items():
@@ -65,9 +69,11 @@ needs_mp_spdz = pytest.mark.skipif(
 def test_mp_spdz_computes_from_exported_tuples(run_cell, tmp_path, cell, machine, parties):
     run = run_cell(**cell, parties=parties)
     export(run.folder, "mp-spdz", tmp_path)
-    domain = ["-F", "32"] if cell is FIELD else ["-R", "64"]
-    printed = compute_with_mp_spdz(machine, domain, parties, tmp_path)
-    assert printed == [str(1234 * -56 * 1234 - 56)]
+    domain, program, expected = ["-R", "64"], PROGRAM, [1234 * -56 * 1234 - 56]
+    if cell is FIELD:
+        domain, program, expected = ["-F", "32"], PROGRAM + SQUARE_AND_BIT, [*expected, 56**2, 0]
+    printed = compute_with_mp_spdz(machine, domain, program, parties, tmp_path)
+    assert printed == [str(value) for value in expected]
 
 
 def test_the_command_writes_each_partys_triples_once(run_cell, tmp_path):
@@ -82,6 +88,19 @@ def test_the_command_writes_each_partys_triples_once(run_cell, tmp_path):
     assert file.stat().st_mode & 0o777 == 0o600
     with pytest.raises(WeirError, match="are spent"):
         export(run.folder, "mp-spdz", tmp_path / "elsewhere")
+
+
+def test_field_tuples_of_every_kind_are_exported_unless_their_parameters_are_weak(
+    run_cell, tmp_path
+):
+    with pytest.raises(WeirError, match="weak"):
+        export(run_cell(**FIELD, preset="paper", bits=32).folder, "mp-spdz", tmp_path)
+    run = run_cell(**FIELD)
+    exported = export(run.folder, "mp-spdz", tmp_path)
+    assert exported.counts == {"triples": 16380, "squares": 16380, "bits": 16380, "masks": 1000}
+    assert (exported.folder / "Params-Data").read_text() == f"{run.record['modulus']}\n0\n"
+    shares = np.hstack([run.shares(1, "bit"), run.shares(1, "mac_bit")])
+    assert (exported.folder / "Bits-p-P1").read_bytes().endswith(shares.tobytes())
 
 
 def test_a_refused_export_spends_and_replaces_nothing(run_cell, tmp_path):

@@ -11,7 +11,7 @@ spdz:
     security:
       {type: choice, default: active, choices: [covert, active], help: that of EncCommit}
     covert:
-      {type: integer, default: 20, min: 2, max: 65536, help: "c: a cheater escapes once in c times"}
+      {type: integer, default: 20, min: 2, max: 10000, help: "c: a cheater escapes once in c times"}
     tuples: {type: choice, default: triples, choices: [triples, squares, bits, inputs, all]}
     count: {type: integer, default: 65536, min: 1, max: 1099511627776}
     input_masks:
@@ -25,7 +25,7 @@ spdz:
     threads: {type: integer, default: 1, min: 1, max: 8}
     preset: {type: choice, default: default, choices: [default, paper]}
   needs:
-    memory: "2**27 + 2**20 * bits * (parties + 2 * threads) + 2**8 * covert * parties * threads"
+    memory: "2**27 + 2**20 * bits * (parties + 2 * threads) + 2**11 * covert * parties * threads"
     disk: "8 * ((bits + 63) // 64) * (6 * (count + 32768) + (2 * parties + 1) * input_masks)"
   cases:
     - when: {tuples: squares}

@@ -16,6 +16,8 @@ pub const PAPER_WEIGHT: usize = 64;
 const PAPER_DEGREE_PER_BIT: usize = 256;
 const PAPER_BATCH: usize = 12;
 const LARGEST_BATCH: usize = 1024;
+/// The hashes of that many runs fit in a peer's queue.
+const MOST_RUNS: usize = 10_000;
 /// Deviations that no search for a seed reaches.
 const TAIL: f64 = 10.0;
 const TERNARY_VARIANCE: f64 = 2.0 / 3.0;
@@ -46,8 +48,8 @@ impl Parameters {
         if !(matches!(scheme.bits, 64 | 128) || paper && scheme.bits == 32) {
             return refuse("`bits` must be 64 or 128, or 32 under `preset: paper`");
         }
-        if scheme.covert < 2 {
-            return refuse("`covert` must be at least 2");
+        if !(2..=MOST_RUNS).contains(&scheme.covert) {
+            return refuse("`covert` must be from 2 to 10000");
         }
         if !(1..=LARGEST_BATCH).contains(&scheme.commit_batch.unwrap_or(1)) {
             return refuse("`commit_batch` must be from 1 to 1024");

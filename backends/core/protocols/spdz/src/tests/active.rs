@@ -1,0 +1,157 @@
+//! The active EncCommit lets no bad ciphertext through, and its witnesses show nothing.
+
+use weir_party::{Party, Prg, Result};
+use weir_shares::{Domain, Wide};
+use weir_testkit::Network;
+
+use super::{
+    CHEATER, DEGREE, alter_each_message, any_key, failure, scheme, seeded, small, uniform,
+};
+use crate::Security;
+use crate::bgv::Bgv;
+use crate::commit::active::{Batch, add_within, witness};
+use crate::commit::buckets::{Buckets, SPARES, WITNESS_BOUND, escape};
+use crate::commit::{Condition, Encryptor, Supply};
+use crate::seeds::CommittedSeeds;
+
+const OUTPUTS: usize = 4;
+
+fn tables(parties: usize) -> Bgv<1> {
+    small(scheme(Security::Active, 2), parties)
+}
+
+/// Runs a whole batch, in which the cheater commits to `forged` items. Returns the discards.
+fn run_batch(
+    party: &Party,
+    encryptor: Encryptor<1>,
+    buckets: Buckets,
+    trial: usize,
+    forged: impl Fn(usize) -> Option<Vec<u8>>,
+) -> Result<usize> {
+    let items = buckets.targets + 2 * buckets.closed_masks();
+    let committed = CommittedSeeds::commit(party, items, &mut seeded(party, trial))?;
+    let seeds = committed.own().to_vec();
+    let make = |item| {
+        let honest = || encryptor.encrypt(&witness(encryptor, buckets, item, &seeds[item]));
+        let forged = forged(item).filter(|_| party.id() == CHEATER);
+        forged.unwrap_or_else(honest)
+    };
+    let mut batch = Batch::cut_and_choose(party, encryptor, buckets, committed, make)?;
+    let mut discards = 0;
+    while batch.left() > 0 {
+        let given = batch.deliver(party, encryptor, 1, drop)?;
+        discards += 1 - given.len();
+    }
+    Ok(discards)
+}
+
+#[test]
+fn a_bad_target_is_always_named() {
+    let bgv = tables(2);
+    let (key, buckets) = (any_key(&bgv), Buckets::new(OUTPUTS, 2, DEGREE));
+    let (encryptor, prg) = (uniform(&bgv, &key), &mut Prg::from_seed(&[2; 32]));
+    let noisy = bgv.wide_witness(prg, DEGREE, buckets.mask_bits + 2);
+    let not_diagonal = bgv.witness(prg, 2);
+    for (condition, bad) in [
+        (Condition::Uniform, noisy),
+        (Condition::Diagonal, not_diagonal),
+    ] {
+        let encryptor = Encryptor {
+            condition,
+            ..encryptor
+        };
+        let bad = encryptor.encrypt(&bad);
+        for trial in 0..8 {
+            let sent = bad.clone();
+            let network = Network::new(2).tamper(move |envelope, message| {
+                if envelope.from == CHEATER && message.len() > 2 * sent.len() {
+                    message[..sent.len()].copy_from_slice(&sent);
+                }
+            });
+            let forged = |item| (item == 0).then(|| bad.clone());
+            let results =
+                network.try_run(|party| run_batch(party, encryptor, buckets, trial, forged));
+            assert!(failure(&results[0]).starts_with("party 1 could not open a masked"));
+        }
+    }
+}
+
+#[test]
+fn a_bad_mask_is_opened_half_of_the_time_and_else_lands_in_any_bucket() {
+    let bgv = tables(2);
+    let (key, buckets) = (any_key(&bgv), Buckets::new(1, 2, DEGREE));
+    let forged = |item| (item == buckets.targets).then(|| vec![0; bgv.ciphertext_bytes()]);
+    let (mut opened, mut in_first_bucket) = (0, 0);
+    for trial in 0..64 {
+        let protocol =
+            |party: &Party| run_batch(party, uniform(&bgv, &key), buckets, trial, forged);
+        if let Err(error) = &Network::new(2).try_run(protocol)[0] {
+            assert_eq!(error.blame(), Some(CHEATER));
+            opened += usize::from(error.to_string().contains("did not follow its seed"));
+            in_first_bucket += usize::from(error.to_string().contains("could not open"));
+        }
+    }
+    assert!((20..=44).contains(&opened), "{opened}");
+    assert!((2..=16).contains(&in_first_bucket), "{in_first_bucket}");
+}
+
+#[test]
+fn every_altered_message_aborts() {
+    let bgv = tables(3);
+    let key = any_key(&bgv);
+    let runs = alter_each_message(3, |party| {
+        Supply::new(uniform(&bgv, &key), 2, seeded(party, 0)).take(party, 2, drop)
+    });
+    assert!(runs > 10);
+}
+
+#[test]
+fn rejected_targets_are_discarded_until_the_spares_run_out() {
+    let bgv = tables(2);
+    let key = any_key(&bgv);
+    let run = |mask_bits, trial| {
+        let buckets = Buckets {
+            mask_bits,
+            ..Buckets::new(OUTPUTS, 2, DEGREE)
+        };
+        let protocol =
+            |party: &Party| run_batch(party, uniform(&bgv, &key), buckets, trial, |_| None);
+        Network::new(2).try_run(protocol).remove(0)
+    };
+    let discards = (0..10).filter_map(|trial| run(21, trial).ok());
+    let most = discards.map(|finished| finished.output).max().unwrap();
+    assert!((1..=SPARES).contains(&most));
+    assert!(failure(&run(12, 0)).contains("too many rejections"));
+}
+
+#[test]
+fn every_secret_is_accepted_in_the_same_sums() {
+    const BITS: u32 = 7;
+    let (bgv, prg) = (tables(2), &mut Prg::from_seed(&[3; 32]));
+    let largest = bgv.field.sub(Wide::ZERO, Wide::from(1));
+    for (message, error) in [(Wide::ZERO, -21), (Wide::ZERO, 0), (largest, 21)] {
+        let mut secret = bgv.witness(prg, 1);
+        (secret.message[0], secret.randomness.signed()[DEGREE]) = (message, error);
+        let accepted_sum = |draw| {
+            let mut mask = bgv.wide_witness(prg, 1, BITS);
+            mask.randomness.fill(1 << (BITS - 1));
+            mask.randomness[DEGREE] = draw;
+            let accepted = add_within(&bgv.field, &mut mask, &secret, BITS);
+            accepted.then(|| mask.randomness[DEGREE] as i64)
+        };
+        let sums = (0..1 << BITS).filter_map(accepted_sum);
+        assert!(sums.eq(WITNESS_BOUND..(1 << BITS) - WITNESS_BOUND));
+    }
+}
+
+#[test]
+fn buckets_are_the_smallest_that_give_forty_bits() {
+    // Two of four masks stay closed. One bad mask is among them half of the time, and then in the
+    // bad target's bucket half of the time. Two bad ones both stay closed once in six times.
+    assert_eq!(escape(2, 1), (SPARES + 1) as f64 / 4.0);
+    for (outputs, size) in [(1, 12), (12, 8), (192, 5), (1024, 4)] {
+        let buckets = Buckets::new(outputs, 2, 16384);
+        assert_eq!(buckets.size, size, "{outputs}");
+        assert!(escape(buckets.targets, size).log2() <= -40.0);
+    }
+}

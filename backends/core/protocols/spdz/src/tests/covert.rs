@@ -1,0 +1,88 @@
+//! A party that strays from its seed in one run is named unless that run stays closed.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use weir_party::{Party, Preset, Result, Seed};
+use weir_testkit::Network;
+
+use super::{CHEATER, any_key, failure, scheme, seeded, small, uniform};
+use crate::seeds::CommittedSeeds;
+use crate::{Scheme, Security, commit, keygen};
+
+const TRIALS: usize = 200;
+
+/// Checks the rate at which `protocol` catches a cheater, to within four deviations.
+fn check_rate(
+    runs: usize,
+    parties: usize,
+    protocol: impl Fn(&Party, CommittedSeeds, &[Seed]) -> Result<()> + Sync,
+) {
+    let is_caught = |&trial: &usize| {
+        let results = Network::new(parties).try_run(|party| {
+            let committed = CommittedSeeds::commit(party, runs, &mut seeded(party, trial))?;
+            let mut seeds = committed.own().to_vec();
+            if party.id() == CHEATER {
+                seeds[trial % runs][0] ^= 1;
+            }
+            protocol(party, committed, &seeds)
+        });
+        let caught = results[0].is_err();
+        // A party may instead find that the first to see the fault has left.
+        let named = |result| failure(result).starts_with("party 1 did not follow its seed");
+        assert!(!caught || results.iter().step_by(2).any(named));
+        caught
+    };
+    let caught = (0..TRIALS).filter(is_caught).count() as f64;
+    let (trials, escape) = (TRIALS as f64, 1.0 / runs as f64);
+    let deviation = (trials * escape * (1.0 - escape)).sqrt();
+    let surplus = caught - trials * (1.0 - escape);
+    assert!(surplus.abs() < 4.0 * deviation, "{caught} at c = {runs}");
+}
+
+#[test]
+fn key_generation_catches_all_but_one_cheater_in_c() {
+    for (runs, parties) in [(2, 3), (5, 2)] {
+        let bgv = small::<1>(scheme(Security::Covert, runs), parties);
+        check_rate(runs, parties, |party, committed, seeds| {
+            keygen::cut_and_choose(party, &bgv, committed, seeds).map(drop)
+        });
+    }
+}
+
+#[test]
+fn enc_commit_catches_all_but_one_cheater_in_c() {
+    for (runs, parties, preset) in [(2, 3, Preset::Paper), (5, 2, Preset::Default)] {
+        let scheme = Scheme {
+            preset,
+            ..scheme(Security::Covert, runs)
+        };
+        let bgv = small::<1>(scheme, parties);
+        let key = any_key(&bgv);
+        check_rate(runs, parties, |party, committed, seeds| {
+            let encryptor = uniform(&bgv, &key);
+            commit::covert::cut_and_choose(party, encryptor, 2, committed, seeds, drop).map(drop)
+        });
+    }
+}
+
+#[test]
+fn only_the_closed_ciphertext_is_sent_and_it_is_the_committed_one() {
+    let bgv = small::<1>(scheme(Security::Covert, 20), 2);
+    let (key, bytes) = (any_key(&bgv), bgv.ciphertext_bytes());
+    let protocol = |party: &Party| {
+        let prg = &mut seeded(party, 0);
+        commit::covert::commit(party, uniform(&bgv, &key), 1, prg, drop)
+    };
+    let sent = Arc::new(AtomicUsize::new(0));
+    let counter = sent.clone();
+    let network = Network::new(2).tamper(move |envelope, message| {
+        if envelope.from == CHEATER && message.len() == bytes {
+            counter.fetch_add(1, Ordering::Relaxed);
+            message.fill(0);
+        }
+    });
+    let results = network.try_run(protocol);
+    assert!(failure(&results[0]).starts_with("party 1 sent another ciphertext"));
+    assert_eq!(sent.load(Ordering::Relaxed), 1);
+}
