@@ -39,12 +39,10 @@ def waiting_for(path: Path, holder: str, mode: int = fcntl.LOCK_EX) -> Iterator[
 
 def claim_folder(out: Path) -> None:
     """Makes this process the only workflow on a result folder, until it exits."""
-    descriptor = _open(out / WORK_FOLDER / "lock")
     jobs = _open(out / _JOBS_LOCK)
-    free = _try_lock(descriptor, fcntl.LOCK_EX) and _try_lock(jobs, fcntl.LOCK_EX)
+    free = _try_lock(jobs, fcntl.LOCK_EX) and try_claim(out / WORK_FOLDER / "lock")
     os.close(jobs)
     if not free:
-        os.close(descriptor)
         raise WeirError(f"another workflow is writing to {out}: wait for it, or use another folder")
 
 
