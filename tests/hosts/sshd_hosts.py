@@ -44,10 +44,10 @@ class Host:
     def home(self):
         return self.folder / "weir home"
 
-    def secret_files(self, below=""):
-        places = os.walk(self.home / below)
-        found = (Path(place, name) for place, _, names in places for name in names)
-        return sorted(file for file in found if file.suffix in (".npy", ".key"))
+    def files(self, *folders):
+        """`scratch` holds the keys and shares of runs in progress, and `runs` those that are kept."""
+        places = (place for folder in folders for place in os.walk(self.home / folder))
+        return [Path(place, name) for place, _, names in places for name in names]
 
     def network_state(self):
         script = "tc qdisc; ip -brief link | cut -d' ' -f1; cat /proc/sys/net/ipv4/tcp_?mem"

@@ -46,7 +46,7 @@ def site(raised):
     with raised.switch.entered():
         yield raised
     assert [host.network_state() for host in raised.hosts] == before
-    assert not any(host.secret_files("scratch") for host in raised.hosts)
+    assert not any(host.files("scratch") for host in raised.hosts)
 
 
 @pytest.fixture
@@ -82,7 +82,7 @@ def stranger(host, folder):
 
 
 def is_running(host):
-    return any(file.suffix == ".npy" for file in host.secret_files("scratch"))
+    return any(file.parent.name == "party-1" for file in host.files("scratch"))
 
 
 def received(host):
@@ -100,7 +100,7 @@ def test_a_benchmark_is_verified_and_leaves_nothing(site, run, tmp_path, capsys)
     assert [host["name"] for host in record["hosts"]] == ["oslo", "lima", "pune"]
     keys = [host["certificate_sha256"] for each in runs[:4] for host in each.record["hosts"]]
     assert len(set(keys)) == 2 + 2 + 3 + 3
-    assert not any(host.secret_files() for host in site.hosts)
+    assert not any(host.files("scratch", "runs") for host in site.hosts)
     assert not list((tmp_path / "out").rglob("*.npy"))
 
     capsys.readouterr()
@@ -125,7 +125,7 @@ def test_a_lost_host_fails_its_rows_and_a_rerun_completes_them_despite_a_strange
             assert failure.row["status"] == "failed"
             assert failure.row["reason"].startswith("party 1 was lost")
             # Nobody can tell it to: the host cleans up by itself.
-            eventually(lambda: not lost.is_shaped() and not lost.secret_files("scratch"))
+            eventually(lambda: not lost.is_shaped() and not lost.files("scratch"))
 
     with stranger(site.hosts[0], tmp_path) as answers:
         (success,) = again()
@@ -194,7 +194,7 @@ def test_shaping_and_secrets_do_not_outlive_a_kill(site, run, tmp_path, victims)
     if victims == "everything":
         assert host.is_shaped()
         assert run(TRIPLES)[0].row["status"] == "ok"
-    eventually(lambda: not any(h.is_shaped() or h.secret_files("scratch") for h in site.hosts))
+    eventually(lambda: not any(h.is_shaped() or h.files("scratch") for h in site.hosts))
 
 
 @long
