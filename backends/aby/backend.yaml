@@ -9,4 +9,7 @@ build:
   environment:
     ABY_ROOT: install ABY, and set this to the prefix that holds its include and lib folders
 command: ["{build}/release/weir-aby"]
+samples:
+  [triples, authenticated-triples, authenticated-squares, authenticated-bits, input-masks,
+   authenticated-tuples]
 include: [../core/protocols/*/protocols.yaml]

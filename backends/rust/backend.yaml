@@ -7,4 +7,7 @@ build:
   sources: [., ../core, ../../Cargo.toml, ../../Cargo.lock]
   programs: [cargo, cc]
 command: ["{build}/release/weir-rust"]
+samples:
+  [triples, authenticated-triples, authenticated-squares, authenticated-bits, input-masks,
+   authenticated-tuples]
 include: [../core/protocols/*/protocols.yaml]

@@ -3,16 +3,19 @@
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import sys
+import threading
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
 
 from weir import paths
+from weir.runner.tls import make_identity
 from weir.testbeds.machine import search_path
 from weir.testbeds.namespaces import Namespace
 
@@ -45,7 +48,7 @@ class Host:
         return self.folder / "weir home"
 
     def files(self, *folders):
-        """`scratch` holds the keys and shares of runs in progress, and `runs` those that are kept."""
+        """`scratch` holds the secrets of runs in progress, and `runs` the shares that are kept."""
         places = (place for folder in folders for place in os.walk(self.home / folder))
         return [Path(place, name) for place, _, names in places for name in names]
 
@@ -107,7 +110,7 @@ def raise_site(stack, janitor, folder, count):
         (home / "authorized").write_text(login)
         (home / "sshd.conf").write_text(
             f"HostKey {home}/host_key\nAuthorizedKeysFile {home}/authorized\nSetEnv HOME={home}\n"
-            "StrictModes no\nPasswordAuthentication no\nLogLevel ERROR\n"
+            "StrictModes no\nPasswordAuthentication no\nLogLevel FATAL\n"
             "KexAlgorithms curve25519-sha256\nSubsystem sftp internal-sftp\n"
         )
         boot = ["sh", "-ec", BOOT, SSHD, home / "sshd.conf", builds, site.folder]
@@ -148,3 +151,49 @@ def _inventory(site):
 def _answers(address):
     with socket.socket() as probe:
         return probe.connect_ex((address, 22)) == 0
+
+
+@contextmanager
+def stranger(door, folder):
+    """Knocks at a party's port, with a certificate of its own and with rubbish, until the end."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    context.load_cert_chain(*make_identity(folder, 1))
+    answers, stop = [], threading.Event()
+
+    def knock():
+        while not stop.wait(0.02):
+            with (
+                suppress(OSError),
+                socket.create_connection((door.address, door.port), 0.3) as caller,
+            ):
+                caller.sendall(b"GET / HTTP/1.0\r\n\r\n")
+            with (
+                suppress(OSError),
+                socket.create_connection((door.address, door.port), 0.3) as caller,
+            ):
+                try:
+                    answers.append(context.wrap_socket(caller).recv(1))
+                except ssl.SSLError as refusal:
+                    answers.append(refusal.reason)
+
+    thread = threading.Thread(target=knock)
+    thread.start()
+    try:
+        yield answers
+    finally:
+        stop.set()
+        thread.join()
+
+
+@contextmanager
+def weir(*arguments, cwd=None):
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-m", "weir", *arguments]
+    with subprocess.Popen(
+        command, cwd=cwd, env=environment, stderr=subprocess.PIPE, text=True
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()

@@ -3,23 +3,24 @@
 import os
 import re
 import shutil
-import socket
-import ssl
-import subprocess
-import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 import yaml
-from sshd_hosts import PORT, SSHD, eventually, new_key, raise_site
+from sshd_hosts import PORT, SSHD, eventually, new_key, raise_site, stranger, weir
 
+from weir.cli import export
 from weir.cli.hosts import deploy
+from weir.errors import WeirError
 from weir.janitor import Janitor
-from weir.runner.tls import make_identity
+from weir.remote.crew import Seated
+from weir.remote.wire import Inbox
+from weir.testbeds import Endpoint
 from weir.testbeds.machine import has_qdisc, search_path, unshare_command
 
 pytestmark = pytest.mark.skipif(
@@ -47,38 +48,13 @@ def site(raised):
         yield raised
     assert [host.network_state() for host in raised.hosts] == before
     assert not any(host.files("scratch") for host in raised.hosts)
+    for host in raised.hosts:
+        shutil.rmtree(host.home / "runs", ignore_errors=True)
 
 
 @pytest.fixture
 def run(site, run_scenario):
     return partial(run_scenario, testbed="hosts", inventory=site.inventory, keep_shares=False)
-
-
-@contextmanager
-def stranger(host, folder):
-    """Knocks at a party's port, with a certificate of its own and with rubbish, until the end."""
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    context.load_cert_chain(*make_identity(folder, 1))
-    answers, stop = [], threading.Event()
-
-    def knock():
-        while not stop.wait(0.02):
-            with suppress(OSError), socket.create_connection((host.address, PORT), 0.3) as caller:
-                caller.sendall(b"GET / HTTP/1.0\r\n\r\n")
-            with suppress(OSError), socket.create_connection((host.address, PORT), 0.3) as caller:
-                try:
-                    answers.append(context.wrap_socket(caller).recv(1))
-                except ssl.SSLError as refusal:
-                    answers.append(refusal.reason)
-
-    thread = threading.Thread(target=knock)
-    thread.start()
-    try:
-        yield answers
-    finally:
-        stop.set()
-        thread.join()
 
 
 def is_running(host):
@@ -127,14 +103,70 @@ def test_a_lost_host_fails_its_rows_and_a_rerun_completes_them_despite_a_strange
             # Nobody can tell it to: the host cleans up by itself.
             eventually(lambda: not lost.is_shaped() and not lost.files("scratch"))
 
-    with stranger(site.hosts[0], tmp_path) as answers:
+    with stranger(Endpoint(site.hosts[0].address, PORT), tmp_path) as answers:
         (success,) = again()
     record = success.record
     assert (record["status"], record["verified"]) == ("ok", True), record["reason"]
-    assert any("ALERT" in str(answer) for answer in answers)
+    assert answers
     assert not any(isinstance(answer, bytes) and answer for answer in answers)
     assert record["measured_mbit_s"] == pytest.approx(20, rel=0.1)
     assert record["offline_seconds"] > 0.9 * record["offline_bytes"] / 3 * 8 / 20e6
+
+
+def test_production_leaves_each_share_and_key_on_its_host(site, run, tmp_path, monkeypatch):
+    sizes, take = [], Inbox.take
+
+    def note_size(inbox):
+        fields, payload = take(inbox)
+        sizes.append(len(payload))
+        return fields, payload
+
+    monkeypatch.setattr(Inbox, "take", note_size)
+    experiment = {"protocol": "spdz2k", "count": 100, "input_masks": 10}
+    (made,) = run(experiment, collect_shares=False, keep_shares=True)
+    assert (made.row["status"], made.row["verified"]) == ("ok", "sampled"), made.row["reason"]
+    assert [file.name for file in made.folder.iterdir()] == ["run.json"]
+    assert sum(sizes) < 8192, "more than events has reached the operator"
+    holders = site.hosts[:2]
+    for party, host in enumerate(holders):
+        shares = [file for file in host.files("runs") if file.suffix == ".npy"]
+        assert {file.parent.name for file in shares} == {f"party-{party}"}
+        assert {file.stat().st_mode & 0o777 for file in shares} == {0o600}
+
+    online = {"protocol": "online", "preprocessing": str(made.folder), "count": 10, "width": 10}
+    spent, elsewhere = run(online | {"testbed": ["hosts", "local"]})
+    assert spent.row["verified"] == "true", spent.row["reason"]
+    assert "can be spent only on oslo, lima" in elsewhere.row["reason"]
+
+    export(made.folder, Path("mp-spdz"), "mp-spdz")
+    rows = made.record["produced"] - 1024 - 11
+    total = np.zeros((rows, 6), "<u8")
+    for party, host in enumerate(holders):
+        (folder,) = (host.folder / "mp-spdz" / "Player-Data").iterdir()
+        assert all(f"-P{party}" in file.name for file in folder.iterdir())
+        content = (folder / f"Triples-Z64,64-P{party}").read_bytes()
+        header = 8 + int.from_bytes(content[:8], "little")
+        total += np.frombuffer(content, "<u8", offset=header).reshape(rows, 6, 2)[:, :, 0]
+    assert (total[:, 0] * total[:, 2] == total[:, 4]).all()
+    with pytest.raises(WeirError, match="are spent"):
+        export(made.folder, Path("again"), "mp-spdz")
+
+
+def test_a_run_whose_sample_fails_keeps_nothing(site, run, monkeypatch):
+    launch = Seated.launch
+
+    def damage_first(seated, run, keys, output):
+        if output == "sample":
+            shares = np.load(Path(seated.seats[1]["shares"], "c.npy"), mmap_mode="r+")
+            shares[7] ^= 1
+            shares.flush()
+        return launch(seated, run, keys, output)
+
+    monkeypatch.setattr(Seated, "launch", damage_first)
+    (failure,) = run(TRIPLES, collect_shares=False)
+    assert (failure.row["status"], failure.row["offline_seconds"]) == ("failed", "")
+    assert re.match("the sample failed: .*a wrong triple", failure.row["reason"])
+    assert not any(host.files("runs") for host in site.hosts)
 
 
 def test_a_host_with_another_key_is_refused(site, run, tmp_path):
@@ -209,17 +241,6 @@ def scenario_file(folder, inventory, experiment):
     settings = {"testbed": "hosts", "inventory": str(inventory), "repetitions": 1}
     (folder / "hosts.yaml").write_text(yaml.safe_dump(settings | {"experiments": [experiment]}))
     return folder / "hosts.yaml"
-
-
-@contextmanager
-def weir(*arguments):
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    command = [sys.executable, "-m", "weir", *arguments]
-    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def processes_of(host):

@@ -147,10 +147,17 @@ def export(
 ) -> None:
     """Write a run's tuples as another program's preprocessing. They then count as spent."""
     from weir.export import export as export_tuples
+    from weir.tuples.runs import is_on_hosts, read_record
 
-    exported = export_tuples(run_folder, to, destination)
-    counts = ", ".join(f"{count:,} {kind}" for kind, count in exported.counts.items())
-    print(f"Wrote {counts} to {exported.folder}")
+    if is_on_hosts(record := read_record(run_folder)):
+        from weir.remote.exporting import export_on_hosts
+
+        exports = {f"{host}:": it for host, it in export_on_hosts(record, to, destination).items()}
+    else:
+        exports = {"": export_tuples(run_folder, to, destination)}
+    for host, exported in exports.items():
+        counts = ", ".join(f"{count:,} {kind}" for kind, count in exported.counts.items())
+        print(f"Wrote {counts} to {host}{exported.folder}")
     print(f"Party i must get only the files named Pi, and Params-Data. {exported.advice}")
 
 

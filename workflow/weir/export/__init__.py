@@ -1,5 +1,6 @@
 """`weir export`: a stored run's tuples, as preprocessing for another program."""
 
+import os
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,26 +21,38 @@ class Exported:
 
 def export(run_folder: Path, target: str, destination: Path) -> Exported:
     """Writes all of a run's tuples under `destination`, and marks them as spent."""
-    if target.lower() not in TARGETS:
-        raise WeirError(f"cannot export to '{target}'; {suggest(target, TARGETS)}")
-    tuples = StoredTuples(run_folder)
-    layout = mp_spdz.layout_of(tuples)
-    data = destination if destination.name == mp_spdz.DATA else destination / mp_spdz.DATA
-    folder = data / layout.folder
-    if folder.exists() and any(folder.iterdir()):
-        raise WeirError(
-            f"{folder} already holds preprocessing: use it up, or choose another folder"
-        )
-    tuples.verify()
+    return Export(run_folder, target, destination).write()
 
-    for needed in layout.empty_folders:
-        (data / needed).mkdir(parents=True, exist_ok=True)
-    data.mkdir(parents=True, exist_ok=True)
-    # A failure before the mark leaves the tuples unspent, and nothing can use them until after it.
-    with tempfile.TemporaryDirectory(dir=data, prefix=".export-") as scratch:
-        draft = Path(scratch, layout.folder)
-        draft.mkdir(mode=0o700)
-        counts = mp_spdz.write(tuples, layout, draft)
-        tuples.retire()
-        draft.rename(folder)
-    return Exported(folder, counts, layout.advice)
+
+class Export:
+    """An export that has passed every check, and has changed nothing yet."""
+
+    def __init__(self, run_folder: Path, target: str, destination: Path) -> None:
+        if target.lower() not in TARGETS:
+            raise WeirError(f"cannot export to '{target}'; {suggest(target, TARGETS)}")
+        self.tuples = StoredTuples(run_folder)
+        self._layout = mp_spdz.layout_of(self.tuples)
+        data = destination if destination.name == mp_spdz.DATA else destination / mp_spdz.DATA
+        self._folder = data / self._layout.folder
+        if self._folder.exists() and any(self._folder.iterdir()):
+            raise WeirError(
+                f"{self._folder} already holds preprocessing: use it up, or choose another folder"
+            )
+        nearest = next(place for place in self._folder.absolute().parents if place.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+            raise WeirError(f"cannot make a folder in {nearest}")
+        self.tuples.verify()
+
+    def write(self) -> Exported:
+        layout, data = self._layout, self._folder.parent
+        for needed in layout.empty_folders:
+            (data / needed).mkdir(parents=True, exist_ok=True)
+        data.mkdir(parents=True, exist_ok=True)
+        # A failure before the mark leaves the tuples unspent, and nothing can use them until after.
+        with tempfile.TemporaryDirectory(dir=data, prefix=".export-") as scratch:
+            draft = Path(scratch, layout.folder)
+            draft.mkdir(mode=0o700)
+            counts = mp_spdz.write(self.tuples, layout, draft)
+            self.tuples.retire()
+            draft.rename(self._folder)
+        return Exported(self._folder, counts, layout.advice)

@@ -38,7 +38,7 @@ class Layout:
 def layout_of(tuples: StoredTuples) -> Layout:
     if not any(tuples.has(columns[0]) for columns in [*KINDS.values(), ["mask_0"]]):
         raise WeirError("MP-SPDZ can spend triples, squares, bits and masks, but this run has none")
-    parties, bits = len(tuples.folders), (tuples.modulus - 1).bit_length()
+    parties, bits = tuples.parties, (tuples.modulus - 1).bit_length()
     if tuples.mac_modulus is None:
         return _semi2k(parties, bits)
     if is_power_of_two(tuples.modulus):
@@ -95,15 +95,15 @@ def _prime_field(parties: int, prime: int) -> Layout:
 
 
 def write(tuples: StoredTuples, layout: Layout, folder: Path) -> dict[str, int]:
-    """Writes every party's files. Returns how many tuples there are of each kind."""
+    """Writes the files of the parties that are held. Returns the number of each kind of tuple."""
     if layout.parameters:
         (folder / "Params-Data").write_text(layout.parameters)
-    parties = range(len(tuples.folders))
+    parties = range(tuples.parties)
     kinds = {kind: names for kind, names in KINDS.items() if tuples.has(names[0])}
     unspent = {kind.lower(): tuples.unspent(kind.lower(), kinds[kind][0]) for kind in kinds}
     owners = parties if tuples.has("mask_0") else ()
     masks_of = {owner: tuples.unspent(f"masks_{owner}", f"mask_{owner}") for owner in owners}
-    for party in parties:
+    for party in tuples.held:
         header = layout.signature + _write_key(tuples, layout, party, folder)
         files = {
             f"{kind}-{layout.tag}-P{party}": (_shares(layout, kinds[kind]), unspent[kind.lower()])
@@ -134,7 +134,7 @@ def _write_key(tuples: StoredTuples, layout: Layout, party: int, folder: Path) -
     if key >= layout.key_limit:
         raise WeirError("this run's MAC key is wider than MP-SPDZ's")
     with _create(folder / f"Player-MAC-Keys-{layout.key_tag}-P{party}") as file:
-        file.write(f"{len(tuples.folders)} {key}\n".encode())
+        file.write(f"{tuples.parties} {key}\n".encode())
     return key.to_bytes(layout.element_bytes, "little")
 
 

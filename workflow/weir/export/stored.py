@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from weir.errors import WeirError
+from weir.files import file_digest
 from weir.locks import machine_shared
 from weir.tuples import spent
 from weir.tuples.runs import read_record, why_no_tuples
@@ -24,13 +25,22 @@ class StoredTuples:
         self.keys: dict[str, Any] = self._record["keys"]
         self.modulus = int(self._record["modulus"])
         self.mac_modulus = int(self._record["mac_modulus"] or 0) or None
-        self.folders = [run_folder / f"party-{party}" for party in range(self.keys["parties"])]
+        self.parties: int = self.keys["parties"]
+        self._own = self._record.get("own")  # on a host of a production run
+        held = [self._own["party"]] if self._own else range(self.parties)
+        self.held = {party: run_folder / f"party-{party}" for party in held}
+        self.folders = list(self.held.values())
         if not all(folder.is_dir() for folder in self.folders):
             raise WeirError(f"{run_folder} has no shares: run the scenario with --keep-shares")
-        self._spent = spent.spent_rows(self.folders)
+        self._firsts = self.spent = spent.spent_rows(self.folders)
 
     def verify(self) -> None:
         """Checks the files as they are now: other programs compute wrongly from a damaged one."""
+        if self._own:
+            now = {file.name: file_digest(file) for file in self.folders[0].glob("*.npy")}
+            if now != self._own["digests"]:
+                raise WeirError(f"the shares of {self._name} are damaged: they have changed")
+            return
         claim = Claim(self.keys, self._record["produced"], self.modulus, self.mac_modulus)
         with machine_shared():
             verdict = verify(self._record["output"], self.folders, claim)
@@ -42,16 +52,22 @@ class StoredTuples:
 
     def column(self, party: int, name: str) -> Column:
         rows = len(np.load(self.folders[0] / f"{name}.npy", mmap_mode="r"))
-        return Column(self.folders[party], party, name, rows, self.mac_modulus or self.modulus)
+        return Column(self.held[party], party, name, rows, self.mac_modulus or self.modulus)
 
     def unspent(self, kind: str, name: str) -> range:
         """The rows of the column `name`, which holds tuples of `kind`, that no run has spent."""
-        return range(self._spent.get(kind, 0), self.column(0, name).rows)
+        return range(self._firsts.get(kind, 0), self.column(min(self.held), name).rows)
+
+    def skip(self, rows: dict[str, int]) -> None:
+        """Leaves out what parties on other hosts have spent."""
+        self._firsts = rows | {
+            kind: max(own, rows.get(kind, 0)) for kind, own in self.spent.items()
+        }
 
     def retire(self) -> None:
         """Marks every tuple as spent, unless another process has spent some meanwhile."""
         with spent.holding(self.folders):
-            if spent.spent_rows(self.folders) != self._spent:
+            if spent.spent_rows(self.folders) != self.spent:
                 raise WeirError(f"a run has just spent tuples of {self._name}: export them again")
             spent.retire(self.folders, "exported")
 
@@ -64,6 +80,6 @@ def _refusal(record: dict[str, Any]) -> str | None:
     for level, least in LEAST_BITS.items():
         if record[level] is not None and record[level] < least:
             return f"its parameters are weak: {level} is {record[level]}, below {least}"
-    if record["verified"] is not True:
+    if record["verified"] is not True and not record.get("sampled"):
         return "the verifier did not check all its output"
     return None

@@ -87,6 +87,7 @@ class Manifest(Declaration):
     build: Build = Build()
     command: list[str] = Field(min_length=1)
     channels: list[Literal["tls", "plain"]] = Field(default=["tls", "plain"], min_length=1)
+    samples: list[str] = Field(default_factory=list)
     include: list[str] = Field(default_factory=list)
     protocols: dict[str, Protocol] = Field(default_factory=dict)
 

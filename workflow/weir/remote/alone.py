@@ -83,7 +83,7 @@ def _only_run(plan: Plan, file: Path, parties: int) -> Run:
     if others:
         raise WeirError(f"{file} has {len(others) + 1} cells, and a party alone runs exactly one")
     site, unfit = fit_channel(Site("hosts", None, "tls", collect_shares=False), run.cell.backends)
-    if obstacle := run.unsupported or unfit:
+    if obstacle := unfit or run.unsupported:
         raise WeirError(obstacle)
     if run.cell.processes != parties:
         raise WeirError(f"{file} runs {run.cell.processes} parties, and there are {parties} peers")

@@ -14,7 +14,6 @@ from weir.planning.cell import Cell
 from weir.planning.identity import PARTY_ENVIRONMENT
 from weir.planning.plan import Run
 from weir.planning.scenario import Scenario
-from weir.registry.keys import Value
 from weir.remote import wire
 from weir.remote.session import Lost, Refused, Session, ask_each
 from weir.runner.launch import Attempt, make_job, share_folder, staged_keys
@@ -47,10 +46,10 @@ class Crew:
         requests = {session: arguments(party) for party, session in self.sessions.items()}
         return dict(zip(self.sessions, ask_each(do, requests), strict=True))
 
-    def tell(self, do: str, arguments: Callable[[int], wire.Fields] = lambda _: {}) -> None:
+    def tell(self, do: str) -> None:
         """For cleaning up, which the agent of a lost host does by itself."""
         with suppress(Lost):
-            self.ask(do, arguments)
+            self.ask(do, lambda _: {})
 
     def sent_bytes(self) -> int:
         def peers(party: int) -> wire.Fields:
@@ -102,21 +101,21 @@ class Seated:
                     return f"{has}, and a party needs about {format_size(needed)}"
         return None
 
-    def send_inputs(self, cell: Cell, party: int, folder: Path) -> dict[str, Value]:
+    def send_inputs(self, cell: Cell, party: int, folder: Path) -> wire.Fields:
         """The party's keys, naming copies on its host. Raises ValueError or OSError."""
         keys = staged_keys(cell, party, folder)
         for name, key in cell.declared.keys.items():
             value = keys[name]
-            if key.files(value) and isinstance(value, dict):
+            if key.type == "files" and isinstance(value, dict):
                 keys[name] = {
                     owner: self._send(party, Path(file), f"{name}-{owner}")
                     for owner, file in value.items()
                 }
-            elif key.files(value):
-                keys[name] = self._send(party, Path(str(value)), name)
+            elif key.type == "path" and key.files(value):
+                keys[name] = self._send(party, Path(value), name)
         return keys
 
-    def launch(self, run: Run, keys: Mapping[int, Mapping[str, Value]], output: str) -> Attempt:
+    def launch(self, run: Run, keys: Mapping[int, wire.Fields], output: str) -> Attempt:
         """Starts all parties at once, and watches them to their end."""
         crew, scenario = self.crew, self._scenario
         vitals = {party: _Vitals() for party in crew.sessions}
@@ -165,7 +164,7 @@ class Seated:
                 if len(part) < wire.MAX_PAYLOAD_BYTES:
                     return f"{self.seats[party]['folder']}/{name}"
 
-    def _start(self, run: Run, party: int, keys: Mapping[str, Value], output: str) -> wire.Fields:
+    def _start(self, run: Run, party: int, keys: wire.Fields, output: str) -> wire.Fields:
         crew, seat = self.crew, self.seats[party]
         folder = Path(seat["folder"])
         files = {f"party-{peer}.crt": text for peer, text in enumerate(self.certificates)}

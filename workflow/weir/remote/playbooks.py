@@ -41,7 +41,7 @@ def play(playbook: str, inventory: Path, variables: Mapping[str, object]) -> str
             "ansible_ssh_host_key_checking": True,
         }
         given = Path(scratch, "variables.json")
-        given.write_text(json.dumps({**variables, **fixed}, default=str))
+        given.write_text(json.dumps(_literal({**variables, **fixed})))
         settings = {
             "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",
             "ANSIBLE_PYTHON_INTERPRETER": DEFAULT_PYTHON,
@@ -70,6 +70,15 @@ def play(playbook: str, inventory: Path, variables: Mapping[str, object]) -> str
     if done.returncode != 0:
         raise WeirError(_cause(done.stdout, done.stderr))
     return done.stdout
+
+
+def _literal(value: object) -> object:
+    """Ansible would take braces in a path for a template."""
+    if isinstance(value, dict):
+        return {name: _literal(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_literal, value))
+    return {"__ansible_unsafe": str(value)} if isinstance(value, str | Path) else value
 
 
 def _cause(output: str, errors: str) -> str:

@@ -8,7 +8,7 @@ from weir.errors import WeirError
 from weir.inputs import stage_column
 from weir.planning.cell import Cell
 from weir.registry import spending
-from weir.tuples.runs import read_record
+from weir.tuples.runs import is_on_hosts, read_record
 
 
 def spending_keys(cell: Cell, party: int, folder: Path) -> dict[str, Any]:
@@ -23,9 +23,17 @@ def _stored_keys(cell: Cell, party: int) -> dict[str, Any]:
     if not (run := spending.stored_run(cell.declared, cell.values)):
         return {}
     record = read_record(run)
+    # Parties that ran alone each have a record of their own, and only their sample in common.
+    sampled = record.get("sampled")
+    name = sampled["name"] if sampled else record["run_id"] + record["started"]
+    folder = record["hosts"][party]["shares"] if is_on_hosts(record) else run / f"party-{party}"
+    return {str(spending.source_key(cell.declared)): stored_tuples(record, str(folder), name)}
+
+
+def stored_tuples(record: dict[str, Any], folder: str, name: str) -> dict[str, Any]:
+    """How a job describes one party's shares."""
     levels = ("modulus", "mac_modulus", "security_bits", "statistical_bits")
-    stored = {"folder": str(run / f"party-{party}"), "name": record["run_id"] + record["started"]}
-    return {str(spending.source_key(cell.declared)): stored | {key: record[key] for key in levels}}
+    return {"folder": folder, "name": name} | {key: record[key] for key in levels}
 
 
 def _workload_keys(cell: Cell, party: int, folder: Path) -> dict[str, Any]:

@@ -22,6 +22,11 @@ def read_record(run_folder: Path) -> dict[str, Any]:
     return record
 
 
+def is_on_hosts(record: dict[str, Any]) -> bool:
+    """Whether this is the operator's record of a production run, which has no shares beside it."""
+    return not record.get("own") and any(host["shares"] for host in record.get("hosts") or ())
+
+
 def why_no_tuples(record: dict[str, Any]) -> str | None:
     """Why nothing of this run may be spent, however strong its parameters are."""
     if record["status"] != "ok":

@@ -23,6 +23,7 @@ pub fn run(protocol: &str, keys: &Keys, party: &Party, engines: &Engines) -> Res
         "spdz" => weir_spdz::run(party, &keys.parse()?, engines.ring.get()),
         "spdz2k" => weir_spdz2k::run(party, &keys.parse()?, engines.checked_ot.get()),
         "online" => weir_online::run(party, &keys.parse()?, &SameRun { keys, engines }),
+        "sample" => weir_online::sample(party, &keys.parse()?),
         "ole-pk" => weir_ole::run_one_round(
             party,
             Variant::PublicKey,

@@ -85,8 +85,8 @@ def main() -> None:
         seat = Seat(janitor)
         actions: list[Callable[..., Any]] = [
             *(seat.begin, seat.put, seat.start, seat.poll, seat.stop, seat.end),
-            *(seat.list_shares, seat.read_share, seat.keep),
-            storage.forget,
+            *(seat.list_shares, seat.read_share, seat.keep, seat.forget),
+            *(storage.rehearse_export, storage.export),
             *(probe.echo, probe.flood, probe.sent_bytes, probe.tcp_settings, shaper.shape),
         ]
         wire.write_all(1, wire.encode(_introduction(home)))

@@ -41,6 +41,7 @@ class Seat:
         """The key never leaves this folder, which lasts for one run."""
         self.end()
         self._party = party
+        self._kept: str | None = None
         self._shares = self._folder / f"party-{party}"
         self._shares.mkdir(parents=True)
         answer: wire.Fields = {"folder": self._folder, "shares": self._shares}
@@ -98,6 +99,12 @@ class Seat:
 
     def keep(self, folder: str, record: wire.Fields) -> None:
         storage.keep(self._shares, self._party, record, Path(folder))
+        self._kept = folder
+
+    def forget(self) -> None:
+        """Takes back this run's `keep`, which another host failed to match."""
+        if self._kept:
+            shutil.rmtree(self._kept)
 
     def end(self) -> None:
         """Ends the party, and deletes its key, its inputs and the shares that were not kept."""

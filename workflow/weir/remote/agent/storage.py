@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 from pathlib import Path
 
 from weir.files import file_digest, write_atomically
@@ -25,6 +24,19 @@ def keep(shares: Path, party: int, record: wire.Fields, folder: Path) -> None:
     draft.rename(folder)
 
 
-def forget(folder: str) -> None:
-    """Takes back a `keep` that another host failed to match."""
-    shutil.rmtree(folder, ignore_errors=True)
+def rehearse_export(folder: str, target: str, destination: str) -> wire.Fields:
+    from weir.export import Export  # NumPy is slow to import
+
+    return {"spent": Export(Path(folder), target, _place(destination)).tuples.spent}
+
+
+def export(folder: str, target: str, destination: str, spent: dict[str, int]) -> wire.Fields:
+    from weir.export import Export
+
+    ready = Export(Path(folder), target, _place(destination))
+    ready.tuples.skip(spent)
+    return dict(vars(ready.write()))
+
+
+def _place(destination: str) -> Path:
+    return Path.home() / Path(destination).expanduser()

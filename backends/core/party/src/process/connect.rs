@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
-use std::net::{TcpListener, TcpStream, ToSocketAddrs};
+use std::net::{Shutdown, TcpListener, TcpStream, ToSocketAddrs};
+use std::os::fd::OwnedFd;
 use std::sync::{Arc, Weak, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -53,6 +54,7 @@ pub(super) fn connect(job: &Job) -> Result<Vec<Link>> {
     };
     let listener = TcpListener::bind(&job.listen)
         .map_err(Error::io(format_args!("listen on {}", job.listen)))?;
+    let door = listener.try_clone().map_err(Error::io("share a socket"))?;
     let (opened, results) = mpsc::channel();
     let board = Arc::new(Switchboard {
         greeting: Greeting {
@@ -74,7 +76,10 @@ pub(super) fn connect(job: &Job) -> Result<Vec<Link>> {
         let (board, address) = (Arc::clone(&board), job.peers[peer].address.clone());
         thread::spawn(move || board.opened.send(board.dial(peer, &address)));
     }
-    board.collect(&results)
+    let links = board.collect(&results);
+    // A peer that has gone on to its next run must be refused, so that it dials again.
+    let _ = TcpStream::from(OwnedFd::from(door)).shutdown(Shutdown::Both);
+    links
 }
 
 pub(super) fn buffered(socket: TcpStream) -> BufReader<TcpStream> {
@@ -82,7 +87,12 @@ pub(super) fn buffered(socket: TcpStream) -> BufReader<TcpStream> {
 }
 
 fn answer_all(listener: &TcpListener, board: &Weak<Switchboard>) {
-    for socket in listener.incoming().flatten() {
+    let is_shut = |call: &io::Result<_>| {
+        call.as_ref()
+            .is_err_and(|cause| cause.kind() == ErrorKind::InvalidInput)
+    };
+    let calls = listener.incoming().take_while(|call| !is_shut(call));
+    for socket in calls.flatten() {
         let Some(board) = board.upgrade() else { return };
         if Arc::strong_count(&board) < 2 * board.peers.len() + MAX_STRANGERS {
             thread::spawn(move || board.answer(socket).map(|opened| board.opened.send(opened)));

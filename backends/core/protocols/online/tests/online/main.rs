@@ -3,4 +3,5 @@
 mod cheating;
 mod dealer;
 mod honest;
+mod sample;
 mod stored;

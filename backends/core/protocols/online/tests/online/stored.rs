@@ -5,29 +5,36 @@ use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use weir_online::{Kind, run};
+use weir_online::{Amounts, Kind, run};
 use weir_testkit::Network;
 
-use crate::dealer::FIELD;
+use crate::dealer::{Columns, Dealer, FIELD};
 
-/// Two parties' folders, with 100 triples and 10 masks each.
-struct Store(TempDir);
+/// Two parties' folders.
+pub struct Store(TempDir);
 
 impl Store {
+    /// With 100 triples and 10 masks each.
     fn new() -> Self {
-        let store = Self(TempDir::new().expect("a folder"));
         let amounts = [
             (Kind::Triples, 100),
             (Kind::Masks(0), 10),
             (Kind::Masks(1), 10),
         ];
-        let (columns, _) = FIELD.deal(2, &amounts.into()).expect("a field");
+        Self::dealt(&FIELD, &amounts.into(), |_| {})
+    }
+
+    /// `alter` gets each party's columns before they are written.
+    pub fn dealt(dealer: &Dealer, amounts: &Amounts, alter: impl Fn(&mut Columns)) -> Self {
+        let store = Self(TempDir::new().expect("a folder"));
+        let (mut columns, width) = dealer.deal(2, amounts).expect("a domain");
+        columns.iter_mut().for_each(alter);
         for (party, columns) in columns.iter().enumerate() {
             std::fs::create_dir(store.folder(party)).expect("a folder");
             for (name, words) in columns {
                 let header = format!(
-                    "{{'descr': '<u8', 'fortran_order': False, 'shape': ({}, 1)}}",
-                    words.len()
+                    "{{'descr': '<u8', 'fortran_order': False, 'shape': ({}, {width})}}",
+                    words.len() / width
                 );
                 let header = format!("{header:<117}\n");
                 let file = [
@@ -45,11 +52,11 @@ impl Store {
         store
     }
 
-    fn folder(&self, party: usize) -> PathBuf {
+    pub fn folder(&self, party: usize) -> PathBuf {
         self.0.path().join(party.to_string())
     }
 
-    fn record(&self, party: usize) -> Value {
+    pub fn record(&self, party: usize) -> Value {
         let text = std::fs::read(self.folder(party).join("spent.json")).unwrap_or(b"null".into());
         serde_json::from_slice(&text).expect("a whole record")
     }
