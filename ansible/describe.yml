@@ -11,7 +11,7 @@
           connection: "{{ ansible_connection | default('ssh') }}"
           ssh: >-
             {{ dict(weir_ssh_options | zip(query('ansible.builtin.config', *weir_ssh_options,
-            plugin_type='connection', plugin_name='ssh') )) }}
+            plugin_type='connection', plugin_name='ssh'))) }}
           python: "{{ ansible_python_interpreter | default(none) }}"
           address: "{{ weir_address | default(none) }}"
           port: "{{ weir_port | default(none) }}"
