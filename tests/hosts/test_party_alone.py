@@ -95,6 +95,7 @@ def test_a_party_with_another_key_is_refused(homes):
         start(homes, 1, TRIPLES, "made", "3 s") as impostor,
     ):
         assert (alice.wait(), impostor.wait()) == (1, 1)
+        assert "party 1 " in alice.stderr.read()
     assert not any((home / "made").exists() for home in homes)
 
 

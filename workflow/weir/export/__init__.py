@@ -54,5 +54,11 @@ class Export:
             draft.mkdir(mode=0o700)
             counts = mp_spdz.write(self.tuples, layout, draft)
             self.tuples.retire()
-            draft.rename(self._folder)
+            if len(self.tuples.held) == self.tuples.parties:
+                draft.rename(self._folder)
+            else:
+                # Hosts may share a file system, and so this folder.
+                self._folder.mkdir(mode=0o700, exist_ok=True)
+                for file in draft.iterdir():
+                    file.rename(self._folder / file.name)
         return Exported(self._folder, counts, layout.advice)

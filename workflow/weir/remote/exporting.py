@@ -33,11 +33,11 @@ def export_on_hosts(record: Record, target: str, destination: Path) -> dict[str,
                 session: {"folder": holder["shares"], "target": target, "destination": destination}
                 for session, holder in zip(sessions, record["hosts"], strict=True)
             }
-            # No host spends its tuples unless all are ready to, and all start at the same rows.
+            # All must start at the same rows, even if a run that broke off left their records apart.
             rehearsals = ask_each("rehearse_export", requests)
             kinds = {kind for each in rehearsals for kind in each["spent"]}
             spent = {kind: max(each["spent"].get(kind, 0) for each in rehearsals) for kind in kinds}
-            answers = ask_each("export", {to: it | {"spent": spent} for to, it in requests.items()})
+            answers = ask_each("export", {session: {"spent": spent} for session in sessions})
     except BrokenTestbed as problem:
         raise WeirError(str(problem)) from None
     return {

@@ -4,6 +4,7 @@ import hashlib
 import ssl
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from weir.locks import machine_alone
@@ -41,7 +42,8 @@ def perform(
         except (ValueError, OSError) as problem:
             record |= failed(f"the inputs could not be staged: {problem}")
             return []
-        with machine_alone():
+        # A party alone waits for others, which may be on this machine and need its lock.
+        with nullcontext() if crew.identity else machine_alone():
             attempt = seated.launch(made, keys, output="party-{party}")
         if production:
             production.conclude(seated, attempt, record, kept_in)

@@ -26,8 +26,12 @@ def _stored_keys(cell: Cell, party: int) -> dict[str, Any]:
     # Parties that ran alone each have a record of their own, and only their sample in common.
     sampled = record.get("sampled")
     name = sampled["name"] if sampled else record["run_id"] + record["started"]
-    folder = record["hosts"][party]["shares"] if is_on_hosts(record) else run / f"party-{party}"
-    return {str(spending.source_key(cell.declared)): stored_tuples(record, str(folder), name)}
+    home = record["hosts"][party]["shares"] if is_on_hosts(record) else run
+    return {
+        str(spending.source_key(cell.declared)): stored_tuples(
+            record, f"{home}/party-{party}", name
+        )
+    }
 
 
 def stored_tuples(record: dict[str, Any], folder: str, name: str) -> dict[str, Any]:

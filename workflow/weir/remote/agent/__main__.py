@@ -82,11 +82,11 @@ def main() -> None:
     shaper = Shaper(home / "shaping.json")
     shaper.undo_leftovers()
     with Janitor(home / "scratch" / secrets.token_hex(6)) as janitor:
-        seat = Seat(janitor)
+        seat, exporter = Seat(janitor), storage.Exporter()
         actions: list[Callable[..., Any]] = [
             *(seat.begin, seat.put, seat.start, seat.poll, seat.stop, seat.end),
             *(seat.list_shares, seat.read_share, seat.keep, seat.forget),
-            *(storage.rehearse_export, storage.export),
+            *(exporter.rehearse_export, exporter.export),
             *(probe.echo, probe.flood, probe.sent_bytes, probe.tcp_settings, shaper.shape),
         ]
         wire.write_all(1, wire.encode(_introduction(home)))

@@ -24,19 +24,15 @@ def keep(shares: Path, party: int, record: wire.Fields, folder: Path) -> None:
     draft.rename(folder)
 
 
-def rehearse_export(folder: str, target: str, destination: str) -> wire.Fields:
-    from weir.export import Export  # NumPy is slow to import
+class Exporter:
+    """In two steps, so that no host spends its tuples before all are ready to."""
 
-    return {"spent": Export(Path(folder), target, _place(destination)).tuples.spent}
+    def rehearse_export(self, folder: str, target: str, destination: str) -> wire.Fields:
+        from weir.export import Export  # NumPy is slow to import
 
+        self._ready = Export(Path(folder), target, Path.home() / Path(destination).expanduser())
+        return {"spent": self._ready.tuples.spent}
 
-def export(folder: str, target: str, destination: str, spent: dict[str, int]) -> wire.Fields:
-    from weir.export import Export
-
-    ready = Export(Path(folder), target, _place(destination))
-    ready.tuples.skip(spent)
-    return dict(vars(ready.write()))
-
-
-def _place(destination: str) -> Path:
-    return Path.home() / Path(destination).expanduser()
+    def export(self, spent: dict[str, int]) -> wire.Fields:
+        self._ready.tuples.skip(spent)
+        return dict(vars(self._ready.write()))
