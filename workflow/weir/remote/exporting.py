@@ -33,7 +33,7 @@ def export_on_hosts(record: Record, target: str, destination: Path) -> dict[str,
                 session: {"folder": holder["shares"], "target": target, "destination": destination}
                 for session, holder in zip(sessions, record["hosts"], strict=True)
             }
-            # All must start at the same rows, even if a run that broke off left their records apart.
+            # All start at the same rows, even if a run that broke off left their records apart.
             rehearsals = ask_each("rehearse_export", requests)
             kinds = {kind for each in rehearsals for kind in each["spent"]}
             spent = {kind: max(each["spent"].get(kind, 0) for each in rehearsals) for kind in kinds}

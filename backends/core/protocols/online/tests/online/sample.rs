@@ -36,7 +36,8 @@ fn run(dealer: &Dealer, store: &Store) -> Result<Outcome, String> {
         let keys = json!({"bits": dealer.bits, "count": COUNT, "preprocessing": stored});
         sample(party, &serde_json::from_value(keys).expect("valid keys"))
     });
-    ended.remove(0).map_err(|cause| cause.to_string())
+    let first = ended.remove(0).map_err(|cause| cause.to_string())?;
+    Ok(first.output)
 }
 
 #[test]
