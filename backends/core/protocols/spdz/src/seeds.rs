@@ -3,6 +3,9 @@
 use weir_party::{Broadcast, Commitment, Party, Prg, Result, Seed, exchange};
 use zeroize::Zeroizing;
 
+/// A run's number, with every party's seed.
+type OpenedRun = (usize, Vec<Seed>);
+
 pub struct CommittedSeeds {
     /// The last one is this party's part of the challenge.
     own: Zeroizing<Vec<Seed>>,
@@ -61,8 +64,8 @@ impl CommittedSeeds {
         Ok(opened)
     }
 
-    /// Opens all runs but a random one. Returns that one, and each other with every party's seed.
-    pub fn open_all_but_one(&self, party: &Party) -> Result<(usize, Vec<(usize, Vec<Seed>)>)> {
+    /// Opens all runs but a random one. Returns that one's number, and the others.
+    pub fn open_all_but_one(&self, party: &Party) -> Result<(usize, Vec<OpenedRun>)> {
         let runs = self.own().len();
         let closed = self.challenge(party)?.below(runs as u64) as usize;
         let others: Vec<_> = (0..runs).filter(|&run| run != closed).collect();
