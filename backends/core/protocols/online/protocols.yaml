@@ -6,7 +6,7 @@ online:
   keys:
     preprocessing:
       type: folder
-      default: spdz2k
+      default: spdz
       builtin: spdz|spdz2k|multipars|triple-(rlwe|ot|paillier|dgk)
       tuples:
         own: [preprocessing, workload, inputs, count, width, value_bits, opening, input_masks, tuples]
@@ -49,6 +49,7 @@ online:
     mac_bits: {type: integer, default: null}
     security: {type: choice, default: null, choices: [covert, active]}
     covert: {type: integer, default: null}
+    commit_batch: {type: integer, default: null}
     keygen: {type: choice, default: null, choices: [secure, dealer]}
     key_bits: {type: integer, default: null}
     packing: {type: choice, default: null, choices: [slots, interpolation]}

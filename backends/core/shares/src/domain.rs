@@ -96,6 +96,17 @@ pub trait Domain: Sync {
             mac: self.mul(share.mac, factor),
         }
     }
+
+    /// Shares of the sum of `shares`, each times its public weight.
+    #[inline(always)]
+    fn combine(
+        &self,
+        shares: &[Share<Self::Element>],
+        weights: &[Self::Element],
+    ) -> Share<Self::Element> {
+        let add = |sum, (&share, &weight)| self.add_shares(sum, self.scale(share, weight));
+        shares.iter().zip(weights).fold(Share::default(), add)
+    }
 }
 
 /// The integers modulo 2^`bits`. Bits of an element above that are arbitrary, and never leave.

@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use weir_party::{Error, Prg, Result};
 
-use crate::{Domain, Wide};
+use crate::{Domain, Share, Wide};
 
 /// The widths of the primes, with their gaps.
 const PRIMES: [(usize, u64); 3] = [
@@ -98,12 +98,56 @@ impl<const N: usize> PrimeField<N> {
         select(borrow & !carry, low, reduced)
     }
 
+    /// Reduces any `low` + 2^(64·N)·`high`, where the prime fills its words.
+    #[inline(always)]
+    fn reduce_wide(&self, mut low: Wide<N>, high: Wide<N>) -> Wide<N> {
+        // 2^bits is the gap. One fold leaves a top word of at most the gap, and gap² is below p.
+        let mut top = 0;
+        for (word, high) in low.0.iter_mut().zip(high.0) {
+            (*word, top) = high.carrying_mul_add(self.gap, *word, top);
+        }
+        let (sum, carry) = low.overflowing_add(Wide::from(top) * self.gap);
+        self.reduce_once(sum, carry)
+    }
+
+    #[inline(always)]
+    fn reduce_products(&self, Products { low, high, carries }: Products<N>) -> Wide<N> {
+        if N == 1 && self.bits == 32 {
+            // 2^64 is gap², and `high` has only counted carries.
+            let upper = self.reduce_narrow(high.0[0] * self.gap * self.gap);
+            return self.add(self.reduce_narrow(low.0[0]), upper);
+        }
+        // A carry is worth the gap in `high`. What has just wrapped has room for one more.
+        let (high, wrapped) = high.overflowing_add(Wide::from(carries * self.gap));
+        self.reduce_wide(low, high + Wide::from(self.gap).times_bit(wrapped.into()))
+    }
+
     /// Barrett's reduction, whose quotient is short by at most one.
     #[inline(always)]
     fn reduce_narrow(&self, product: u64) -> Wide<N> {
         const PRIME: u64 = (1 << PRIMES[0].0) - PRIMES[0].1;
         let (_, quotient) = product.carrying_mul(u64::MAX / PRIME, 0);
         self.reduce_once(Wide::from(product - quotient * PRIME), false)
+    }
+}
+
+/// An unreduced sum of products: `low` + 2^(64·N)·(`high` + 2^(64·N)·`carries`).
+#[derive(Clone, Copy, Default)]
+struct Products<const N: usize> {
+    low: Wide<N>,
+    high: Wide<N>,
+    carries: u64,
+}
+
+impl<const N: usize> Products<N> {
+    #[inline(always)]
+    fn add(&mut self, left: Wide<N>, right: Wide<N>) {
+        let (low, high) = left.widening_mul(right);
+        let (low, carry) = self.low.overflowing_add(low);
+        // A product's high half is never all ones.
+        let (high, carry) = (self.high).overflowing_add(high + Wide::from(u64::from(carry)));
+        (self.low, self.high) = (low, high);
+        self.carries += u64::from(carry);
     }
 }
 
@@ -133,14 +177,22 @@ impl<const N: usize> Domain for PrimeField<N> {
         if N == 1 && self.bits == 32 {
             return self.reduce_narrow(left.0[0] * right.0[0]);
         }
-        // 2^bits is the gap. One fold leaves a top word of at most the gap, and gap² is below p.
-        let (mut low, high) = left.widening_mul(right);
-        let mut top = 0;
-        for (word, high) in low.0.iter_mut().zip(high.0) {
-            (*word, top) = high.carrying_mul_add(self.gap, *word, top);
+        let (low, high) = left.widening_mul(right);
+        self.reduce_wide(low, high)
+    }
+
+    /// Products add up unreduced, so a term costs one multiplication. There are under 2^24.
+    #[inline(always)]
+    fn combine(&self, shares: &[Share<Wide<N>>], weights: &[Wide<N>]) -> Share<Wide<N>> {
+        let (mut value, mut mac) = (Products::default(), Products::default());
+        for (share, &weight) in shares.iter().zip(weights) {
+            value.add(share.value, weight);
+            mac.add(share.mac, weight);
         }
-        let (sum, carry) = low.overflowing_add(Wide::from(top) * self.gap);
-        self.reduce_once(sum, carry)
+        Share {
+            value: self.reduce_products(value),
+            mac: self.reduce_products(mac),
+        }
     }
 
     fn is_zero(&self, element: Wide<N>) -> bool {

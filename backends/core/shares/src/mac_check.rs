@@ -116,9 +116,8 @@ impl<Element: Copy + Default> MacCheck<Element> {
     ) {
         let mut combined = Share::default();
         for openings in openings.chunks(1024) {
-            for (&opening, weight) in openings.iter().zip(domain.challenges(coin, openings.len())) {
-                combined = domain.add_shares(combined, domain.scale(opening, weight));
-            }
+            let weights = domain.challenges(coin, openings.len());
+            combined = domain.add_shares(combined, domain.combine(openings, &weights));
         }
         self.combinations.add(domain, coin, combined);
     }

@@ -214,3 +214,30 @@ fn prime_fields_match_gmp() {
     assert_field_matches_gmp::<2>(128);
     assert!(PrimeField::<1>::new(128).is_err() && PrimeField::<1>::new(48).is_err());
 }
+
+fn assert_combinations_are_sums_of_products<const N: usize>(bits: usize) {
+    let field = PrimeField::<N>::new(bits).expect("a prime");
+    let mut elements = field.challenges(&mut Prg::from_seed(&[5; 32]), 2000);
+    elements[..1000].fill(field.element(field.prime() - 1));
+    let share = |(&value, &mac)| Share { value, mac };
+    let shares: Vec<_> = elements
+        .iter()
+        .zip(elements.iter().rev())
+        .map(share)
+        .collect();
+    let mut expected = Share::default();
+    for (terms, (&share, &weight)) in (1..).zip(shares.iter().zip(&elements)) {
+        expected = field.add_shares(expected, field.scale(share, weight));
+        assert_eq!(
+            field.combine(&shares[..terms], &elements[..terms]),
+            expected
+        );
+    }
+}
+
+#[test]
+fn combinations_are_sums_of_products() {
+    assert_combinations_are_sums_of_products::<1>(32);
+    assert_combinations_are_sums_of_products::<1>(64);
+    assert_combinations_are_sums_of_products::<2>(128);
+}

@@ -1,11 +1,11 @@
 //! Links between threads, with an optional man in the middle.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufReader, Write};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::thread;
 
-use weir_party::channel::{Link, Message};
+use weir_party::channel::{Incoming, Link, Message};
 
 /// Where a relayed message goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Envelope {
 
 pub type Tamper = Arc<dyn Fn(Envelope, &mut Vec<u8>) + Send + Sync>;
 
-type Pipe = (Box<dyn Write + Send>, Box<dyn BufRead + Send>);
+type Pipe = (Box<dyn Write + Send>, Incoming);
 
 /// Each party's links, in the order of its peers.
 pub fn links(parties: usize, tamper: Option<&Tamper>) -> Vec<Vec<Link>> {
@@ -49,7 +49,7 @@ fn one_way(from: usize, to: usize, tamper: Option<&Tamper>) -> Pipe {
     let ((outgoing, mut intercepted), (mut forwarded, incoming)) = (pipe(), pipe());
     thread::spawn(move || {
         let mut index = 0;
-        while let Ok(mut message) = Message::read(&mut intercepted) {
+        while let Ok(mut message) = Message::read(&mut intercepted.stream) {
             // Only the barrier's messages have no depth.
             if message.header.depth > 0 {
                 tamper(Envelope { from, to, index }, &mut message.payload);
@@ -69,8 +69,10 @@ fn one_way(from: usize, to: usize, tamper: Option<&Tamper>) -> Pipe {
 
 fn pipe() -> Pipe {
     let (writer, reader) = UnixStream::pair().expect("no socket pair");
-    (
-        Box::new(writer),
-        Box::new(BufReader::with_capacity(1 << 16, reader)),
-    )
+    let options = reader.try_clone().expect("no descriptor");
+    let incoming = Incoming {
+        stream: Box::new(BufReader::with_capacity(1 << 16, reader)),
+        set_timeout: Box::new(move |timeout| options.set_read_timeout(timeout)),
+    };
+    (Box::new(writer), incoming)
 }

@@ -54,6 +54,21 @@ impl Header {
 }
 
 impl Message {
+    /// Waits for bytes until the input's timeout, and reads a message only if all of it has come.
+    pub(super) fn read_if_whole(input: &mut dyn BufRead) -> io::Result<Option<Self>> {
+        use ErrorKind::{Interrupted, TimedOut, WouldBlock};
+        let available = match input.fill_buf() {
+            Err(cause) if matches!(cause.kind(), Interrupted | TimedOut | WouldBlock) => &[],
+            available => available?,
+        };
+        let is_whole = |(header, rest): (&[u8], &[u8])| {
+            let header: WireHeader = bytemuck::pod_read_unaligned(header);
+            u32::from_le_bytes(header.length) as usize <= rest.len()
+        };
+        let parts = available.split_at_checked(size_of::<WireHeader>());
+        (parts.is_some_and(is_whole).then(|| Self::read(input))).transpose()
+    }
+
     /// Reads a whole message. A hostile length is refused before any memory is taken for it.
     pub fn read(input: &mut dyn BufRead) -> io::Result<Self> {
         let mut header = WireHeader::zeroed();

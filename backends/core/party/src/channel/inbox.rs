@@ -1,23 +1,33 @@
 //! One peer's unread messages, by substream.
+//!
+//! A thread of its own reads them. In a long exchange of small messages, waking that thread and
+//! then the receiver would lengthen every round, so it lends the stream to whoever is waiting.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
-use std::io::{self, BufRead};
+use std::io;
 use std::time::{Duration, Instant};
 
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::{MAX_QUEUED_BYTES, Message};
+use super::{Incoming, MAX_QUEUED_BYTES, Message};
 use crate::{Error, Result, Symptom};
 
 /// Charged per message, so that empty ones cannot fill the memory either.
 const BOOKKEEPING_BYTES: usize = 512;
+
+/// The stream is lent after this many small messages in a row have found a thread waiting.
+const AWAITED_BEFORE_LENDING: usize = 64;
+const SMALL_BYTES: usize = 4096;
+/// A loan ends when no message was read for this long.
+const LOAN: Duration = Duration::from_millis(5);
 
 #[derive(Default)]
 pub(super) struct Inbox {
     state: Mutex<State>,
     arrived: Condvar,
     drained: Condvar,
+    returned: Condvar,
 }
 
 #[derive(Default)]
@@ -27,21 +37,40 @@ struct State {
     /// Why the peer's stream ended.
     ended: Option<io::Error>,
     cancelled: bool,
+    /// The stream, while it is lent and nobody reads from it.
+    lent: Option<Incoming>,
+    is_lending: bool,
+    was_read: bool,
 }
 
 impl Inbox {
     /// Reads messages until the stream ends or the inbox is cancelled.
-    pub fn fill_from(&self, incoming: &mut dyn BufRead) {
+    pub fn fill_from(&self, mut incoming: Incoming) {
+        let mut awaited = 0;
         let cause = loop {
-            match Message::read(incoming) {
-                Ok(message) => self.push(message),
+            let message = match Message::read(&mut incoming.stream) {
+                Ok(message) => message,
                 Err(cause) => break cause,
+            };
+            let is_small = message.payload.len() <= SMALL_BYTES;
+            self.state.lock().push(message);
+            let is_awaited = self.arrived.notify_all() > 0;
+            awaited = if is_small && is_awaited {
+                awaited + 1
+            } else {
+                0
+            };
+            if awaited == AWAITED_BEFORE_LENDING {
+                (incoming, awaited) = match self.lend(incoming) {
+                    Ok(incoming) => (incoming, 0),
+                    Err(cause) => break cause,
+                };
             }
             let mut state = self.state.lock();
             let is_full =
                 |state: &mut State| state.queued_bytes > MAX_QUEUED_BYTES && !state.cancelled;
             self.drained.wait_while(&mut state, is_full);
-            if state.cancelled {
+            if state.cancelled || state.ended.is_some() {
                 return;
             }
         };
@@ -64,7 +93,13 @@ impl Inbox {
             if let Some(cause) = &state.ended {
                 return Err(Error::on_link(peer, cause));
             }
-            if self.arrived.wait_until(&mut state, deadline).timed_out() {
+            let may_read = state.is_lending && state.queued_bytes <= MAX_QUEUED_BYTES;
+            if let Some(incoming) = state
+                .lent
+                .take_if(|_| may_read && Instant::now() < deadline)
+            {
+                self.read_lent(&mut state, incoming);
+            } else if self.arrived.wait_until(&mut state, deadline).timed_out() {
                 let cause = format!("sent nothing that was due for {timeout:?}");
                 return Err(Error::lost(peer, Symptom::Timeout, cause));
             }
@@ -77,17 +112,46 @@ impl Inbox {
         self.drained.notify_all();
     }
 
-    fn push(&self, message: Message) {
+    /// Leaves the stream to the receivers, for as long as they keep reading whole messages from it.
+    fn lend(&self, incoming: Incoming) -> io::Result<Incoming> {
+        (incoming.set_timeout)(Some(LOAN))?;
         let mut state = self.state.lock();
-        state.queued_bytes += message.payload.len() + BOOKKEEPING_BYTES;
-        let queue = state.queues.entry(message.header.stream).or_default();
-        queue.push_back(message);
-        drop(state);
+        (state.lent, state.is_lending) = (Some(incoming), true);
+        self.arrived.notify_all();
+        loop {
+            state.was_read = false;
+            self.returned.wait_for(&mut state, LOAN);
+            state.is_lending &= state.was_read && !state.cancelled;
+            let is_over = !state.is_lending;
+            if let Some(incoming) = state.lent.take_if(|_| is_over) {
+                return (incoming.set_timeout)(None).map(|()| incoming);
+            }
+        }
+    }
+
+    fn read_lent(&self, state: &mut MutexGuard<State>, mut incoming: Incoming) {
+        let read = MutexGuard::unlocked(state, || Message::read_if_whole(&mut incoming.stream));
+        state.lent = Some(incoming);
+        state.was_read = true;
+        state.is_lending &= matches!(read, Ok(Some(_)));
+        match read {
+            Ok(message) => message.into_iter().for_each(|message| state.push(message)),
+            Err(cause) => state.ended = Some(cause),
+        }
+        if !state.is_lending {
+            self.returned.notify_one();
+        }
         self.arrived.notify_all();
     }
 }
 
 impl State {
+    fn push(&mut self, message: Message) {
+        self.queued_bytes += message.payload.len() + BOOKKEEPING_BYTES;
+        let queue = self.queues.entry(message.header.stream).or_default();
+        queue.push_back(message);
+    }
+
     fn pop(&mut self, stream: u64) -> Option<Message> {
         let Entry::Occupied(mut queue) = self.queues.entry(stream) else {
             return None;

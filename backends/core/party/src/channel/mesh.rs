@@ -27,12 +27,12 @@ pub(crate) struct Mesh {
 
 impl Mesh {
     pub fn new(id: usize, links: Vec<Link>, timeout: Duration) -> Result<Self> {
-        let attach = |mut link: Link| {
+        let attach = |link: Link| {
             let inbox = Arc::<Inbox>::default();
             let filled = Arc::clone(&inbox);
             thread::Builder::new()
                 .name("weir-reader".to_owned())
-                .spawn(move || filled.fill_from(&mut link.incoming))
+                .spawn(move || filled.fill_from(link.incoming))
                 .map_err(Error::io("start a thread"))?;
             let outgoing = Mutex::new(BufWriter::new(link.outgoing));
             Ok(Peer { outgoing, inbox })

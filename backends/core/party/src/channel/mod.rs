@@ -4,7 +4,8 @@ mod frame;
 mod inbox;
 mod mesh;
 
-use std::io::{BufRead, Write};
+use std::io::{self, BufRead, Write};
+use std::time::Duration;
 
 pub use frame::{Header, Message};
 pub(crate) use mesh::Mesh;
@@ -20,5 +21,13 @@ pub struct Link {
     /// Carries this party's messages.
     pub outgoing: Box<dyn Write + Send>,
     /// Carries the peer's.
-    pub incoming: Box<dyn BufRead + Send>,
+    pub incoming: Incoming,
+}
+
+/// The byte stream from one peer.
+pub struct Incoming {
+    /// Its reads wait for as long as it takes, until they are told otherwise.
+    pub stream: Box<dyn BufRead + Send>,
+    /// Tells them, as a socket's `set_read_timeout` does.
+    pub set_timeout: Box<dyn Fn(Option<Duration>) -> io::Result<()> + Send>,
 }

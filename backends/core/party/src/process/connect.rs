@@ -12,7 +12,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::job::{ChannelKind, Job};
 use super::tls::Credentials;
-use crate::channel::Link;
+use crate::channel::{Incoming, Link};
 use crate::{Error, Result, Symptom};
 
 /// Few system calls, on data that still fits the second-level cache.
@@ -33,7 +33,7 @@ struct Greeting {
 
 enum Opened {
     Outgoing(usize, Box<dyn Write + Send>),
-    Incoming(usize, Box<dyn BufRead + Send>),
+    Incoming(usize, Incoming),
 }
 
 /// What the dialling and answering threads share.
@@ -180,7 +180,14 @@ impl Switchboard {
         }
         // From here on, the thread that wants a message keeps the deadline.
         options.set_read_timeout(None)?;
-        Ok(Ok(Opened::Incoming(peer, stream)))
+        let set_timeout = Box::new(move |timeout| options.set_read_timeout(timeout));
+        Ok(Ok(Opened::Incoming(
+            peer,
+            Incoming {
+                stream,
+                set_timeout,
+            },
+        )))
     }
 
     fn prepare(&self, socket: &TcpStream) -> io::Result<()> {

@@ -12,6 +12,9 @@ pub type Shared<D> = Share<<D as Domain>::Element>;
 
 /// A domain whose elements lie in memory as they do in a column.
 pub trait Algebra: Domain<Element: Pod> {
+    /// The width of a share.
+    fn bits(&self) -> usize;
+
     /// The element of a public integer.
     fn integer(&self, integer: u128) -> Self::Element;
 
@@ -31,6 +34,10 @@ pub trait Algebra: Domain<Element: Pod> {
 }
 
 impl<const N: usize> Algebra for PrimeField<N> {
+    fn bits(&self) -> usize {
+        self.bits()
+    }
+
     fn integer(&self, integer: u128) -> Wide<N> {
         self.element(integer)
     }
@@ -41,6 +48,10 @@ impl<const N: usize> Algebra for PrimeField<N> {
 }
 
 impl<const N: usize> Algebra for PowerOfTwo<N> {
+    fn bits(&self) -> usize {
+        self.bits()
+    }
+
     fn integer(&self, integer: u128) -> Wide<N> {
         Wide::from_words(&[integer as u64, (integer >> 64) as u64])
     }

@@ -120,9 +120,8 @@ impl<D: Algebra> Machine<'_, D> {
     /// Neither has a public term, so neither needs the key.
     fn beaver(&mut self, x: &mut [Shared<D>], y: &[Shared<D>], z: &mut [Shared<D>]) -> Result<()> {
         let (domain, first) = (&self.context.domain, self.openings.recent.len());
-        let opened = &mut self.openings.recent;
-        opened.resize(first + 2 * x.len() + z.len(), Share::default());
-        let (epsilons, rest) = opened[first..].split_at_mut(x.len());
+        let masked = self.openings.extend(2 * x.len() + z.len());
+        let (epsilons, rest) = masked.split_at_mut(x.len());
         let (deltas, square_epsilons) = rest.split_at_mut(x.len());
         if !x.is_empty() {
             let triples = self.supply.parts(Kind::Triples, x.len())?;
@@ -148,11 +147,8 @@ impl<D: Algebra> Machine<'_, D> {
             let products = &mut self.supply.parts(Kind::Triples, x.len())?[2];
             let terms = x.iter_mut().zip(y).zip(epsilons.iter().zip(deltas));
             products.zip(terms, |((a, &y), (epsilon, delta)), c| {
-                let linear = [
-                    domain.scale(*a, delta.value),
-                    domain.scale(y, epsilon.value),
-                ];
-                *a = domain.add_shares(c, domain.add_shares(linear[0], linear[1]));
+                let linear = domain.combine(&[*a, y], &[delta.value, epsilon.value]);
+                *a = domain.add_shares(c, linear);
             })?;
         }
         if !z.is_empty() {

@@ -1,7 +1,7 @@
 //! Partial openings, and the memory of them that the MAC check needs.
 
-use weir_party::{Party, Result};
-use weir_shares::{MacCheck, Share, receive_opening, send_opening};
+use weir_party::{Error, Party, Result};
+use weir_shares::{MacCheck, Share};
 
 use crate::Opening;
 use crate::algebra::{Algebra, Shared};
@@ -30,22 +30,37 @@ impl<D: Algebra> Openings<D> {
     /// Opens the recent shares from `first` on, in place.
     pub fn open(&mut self, party: &Party, domain: &D, way: Opening, first: usize) -> Result<()> {
         let shares = &mut self.recent[first..];
-        if way == Opening::All {
-            send_opening(party, domain, shares)?;
-            return receive_opening(party, domain, shares);
-        }
         let nominee = self.turn % party.parties();
         self.turn += 1;
-        if party.id() == nominee {
-            receive_opening(party, domain, shares)?;
-            return send_opening(party, domain, shares);
+        let add_others = |shares: &mut [Shared<D>]| {
+            (party.peers()).try_for_each(|peer| add_message(party, domain, peer, shares))
+        };
+        match way {
+            Opening::All => {
+                party.send_to_all(&encode(domain, shares))?;
+                add_others(shares)
+            }
+            Opening::Nominated if party.id() == nominee => {
+                add_others(shares)?;
+                party.send_to_all(&encode(domain, shares))
+            }
+            Opening::Nominated => {
+                party.send(nominee, &encode(domain, shares))?;
+                (shares.iter_mut()).for_each(|share| share.value = Default::default());
+                add_message(party, domain, nominee, shares)
+            }
         }
-        party.send(nominee, &domain.encode(shares.iter().map(|it| it.value)))?;
-        let values = receive_values(party, domain, nominee, shares.len())?;
-        for (share, value) in shares.iter_mut().zip(values) {
-            share.value = value;
+    }
+
+    /// Appends `count` zero shares, to be filled in and opened.
+    pub fn extend(&mut self, count: usize) -> &mut [Shared<D>] {
+        let first = self.recent.len();
+        if self.recent.capacity() == 0 {
+            // Growing by steps would touch twice the memory. What stays unused costs nothing.
+            self.recent.reserve(FOLD_AT + count);
         }
-        Ok(())
+        self.recent.resize(first + count, Share::default());
+        &mut self.recent[first..]
     }
 
     /// Keeps the memory bounded. Without MACs there is nothing to remember.
@@ -96,4 +111,34 @@ pub fn receive_values<D: Algebra>(
     let mut values = vec![Default::default(); count];
     domain.add_message(sender, &message, &mut values)?;
     Ok(values)
+}
+
+fn encode<D: Algebra>(domain: &D, shares: &[Shared<D>]) -> Vec<u8> {
+    let size = size_of::<D::Element>();
+    if domain.bits() < 8 * size {
+        return domain.encode(shares.iter().map(|share| share.value));
+    }
+    // Elements that fill their words travel as they lie in memory.
+    let mut message = vec![0; size * shares.len()];
+    for (bytes, share) in message.chunks_exact_mut(size).zip(shares) {
+        bytes.copy_from_slice(bytemuck::bytes_of(&share.value));
+    }
+    message
+}
+
+/// Adds `sender`'s next message to the values of `shares`.
+fn add_message<D: Algebra>(
+    party: &Party,
+    domain: &D,
+    sender: usize,
+    shares: &mut [Shared<D>],
+) -> Result<()> {
+    let message = party.receive(sender, shares.len() * domain.bytes())?;
+    for (bytes, share) in message.chunks_exact(domain.bytes()).zip(shares) {
+        let Some(theirs) = domain.read_bytes(bytes) else {
+            return Err(Error::peer(sender, "sent a share out of range"));
+        };
+        share.value = domain.add(share.value, theirs);
+    }
+    Ok(())
 }

@@ -145,3 +145,41 @@ fn a_frame_decodes_to_what_was_encoded() {
         (header, &b"payload"[..])
     );
 }
+
+/// Enough small rounds for the reading threads to lend their streams.
+fn chat(party: &weir_party::Party) -> weir_party::Result<()> {
+    (0..1000_u32).try_for_each(|round| {
+        assert_eq!(
+            exchange(party, &round.to_le_bytes())?[0],
+            round.to_le_bytes()
+        );
+        Ok(())
+    })
+}
+
+#[test]
+fn pauses_threads_and_large_messages_may_follow_many_small_ones() {
+    run(2, |party| {
+        chat(party)?;
+        assert_eq!(exchange(party, &vec![7; 8 << 20])?[0].len(), 8 << 20);
+        chat(party)?;
+        std::thread::sleep(Duration::from_millis(30 * party.id() as u64));
+        party.spawn(3, |_, party| chat(party))
+    });
+}
+
+#[test]
+fn silence_and_departure_show_after_many_small_messages() {
+    for (pause, expected) in [(1500, Symptom::Timeout), (0, Symptom::Disconnect)] {
+        let network = Network::new(2).timeout(Duration::from_secs(1));
+        let ends = network.try_run(|party| {
+            chat(party)?;
+            if party.id() == 0 {
+                return party.receive(1, 1).map(drop);
+            }
+            std::thread::sleep(Duration::from_millis(pause));
+            Err(Error::Abort("gone".into()))
+        });
+        assert!(matches!(ends[0], Err(Error::Lost { symptom, .. }) if symptom == expected));
+    }
+}
