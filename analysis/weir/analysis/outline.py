@@ -1,12 +1,13 @@
 """What the report holds, in order."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from weir.analysis import bar_charts, run_tables, study_tables, wording
 from weir.analysis.cells import Cell
 from weir.analysis.charts import Chart, Looks
+from weir.analysis.papers.reproduction import Reproduction
 from weir.analysis.predictions import accuracy, prediction_chart
 from weir.analysis.scaling_charts import curves
 from weir.analysis.studies import Study
@@ -43,7 +44,7 @@ class _Names:
         return name
 
     def chapter(
-        self, title: str, context: str, sections: dict[str, Iterable[Exhibit | None]]
+        self, title: str, context: str, sections: Mapping[str, Iterable[Exhibit | None]]
     ) -> Chapter:
         name = self.claim(title[:40])
         filled = {
@@ -81,7 +82,9 @@ def _study_sections(study: Study) -> dict[str, Iterable[Exhibit | None]]:
     }
 
 
-def outline(cells: Sequence[Cell], studies: Sequence[Study]) -> list[Chapter]:
+def outline(
+    cells: Sequence[Cell], studies: Sequence[Study], papers: Sequence[Reproduction]
+) -> list[Chapter]:
     names = _Names()
     runs = [run for cell in cells for run in cell.attempts]
     about_runs = names.chapter(
@@ -99,4 +102,5 @@ def outline(cells: Sequence[Cell], studies: Sequence[Study]) -> list[Chapter]:
         },
     )
     tasks = [names.chapter(s.task, wording.phrases(s.fixed), _study_sections(s)) for s in studies]
-    return [*tasks, about_runs]
+    reproduced = [names.chapter(f"Paper: {p.name}", p.context, p.sections()) for p in papers]
+    return [*reproduced, *tasks, about_runs]

@@ -17,6 +17,7 @@ from weir.analysis.answers import answers
 from weir.analysis.cells import Cell, pool, varying
 from weir.analysis.charts import Chart
 from weir.analysis.outline import Chapter, Exhibit, outline
+from weir.analysis.papers import Reproduction, reproductions
 from weir.analysis.results import Folder, load
 from weir.analysis.studies import Study, studies_of
 from weir.analysis.tables import Figure, Tags
@@ -36,7 +37,8 @@ def write_report(folder: Folder, *more: Folder) -> Path:
     """Reports on the folders together, into the first. Returns the path of report.html."""
     cells = pool(load(folder, *more))
     studies = studies_of(cells)
-    chapters = outline(cells, studies)
+    papers = reproductions(cells)
+    chapters = outline(cells, studies, papers)
     page = Path(folder) / "report.html"
     # The last page lists the files that it made; anything else in the folder is the user's.
     stale = set(_EXPORT_LINK.findall(page.read_text("utf-8", "replace") if page.exists() else ""))
@@ -46,9 +48,8 @@ def write_report(folder: Folder, *more: Folder) -> Path:
             write_atomically(page.parent / name, content)
             stale.discard(name)
     title = ", ".join(dict.fromkeys(filter(None, (cell.first["scenario"] for cell in cells))))
-    write_atomically(
-        page, _render(title or page.resolve().parent.name, cells, studies, chapters).encode()
-    )
+    title = title or page.resolve().parent.name
+    write_atomically(page, _render(title, cells, studies, papers, chapters).encode())
     for name in stale:
         (page.parent / name).unlink(missing_ok=True)
     return page
@@ -86,7 +87,11 @@ def _vega_script() -> str:
 
 
 def _render(
-    title: str, cells: Sequence[Cell], studies: Sequence[Study], chapters: Sequence[Chapter]
+    title: str,
+    cells: Sequence[Cell],
+    studies: Sequence[Study],
+    papers: Sequence[Reproduction],
+    chapters: Sequence[Chapter],
 ) -> str:
     filters = _filters(cells)
     data = {
@@ -114,6 +119,7 @@ def _render(
         configurations=len(cells),
         tally=run_tables.tally(cells),
         answers=[answer for study in studies for answer in answers(study)],
+        papers=papers,
         chapters=chapters,
         filters=filters,
         data=base64.b64encode(gzip.compress(json.dumps(data).encode(), 3, mtime=0)).decode(),

@@ -52,6 +52,7 @@ class Table:
     title: str
     caption: str = ""
     folded: bool = False
+    prose: bool = False  # its text wraps, and it shows all its rows at once
     rows: list[dict[str, Entry]] = field(default_factory=list)
     cells: list[Sequence[Cell]] = field(default_factory=list)
 

@@ -9,6 +9,7 @@ from rich.text import Text
 from weir.analysis import run_tables, wording
 from weir.analysis.answers import Answer, answers
 from weir.analysis.cells import Cell, group, pool
+from weir.analysis.papers import Reproduction, reproductions
 from weir.analysis.predictions import accuracy
 from weir.analysis.results import Folder, load
 from weir.analysis.studies import studies_of
@@ -28,6 +29,7 @@ def summary(folder: Folder, *more: Folder) -> RenderableType:
     return Group(
         *(line for answer in found for line in _answer_lines(answer)),
         *(Text(_ACCURACY.format_map(row)) for row in accuracy(studies).rows),
+        *(line for each in reproductions(cells) for line in _paper_lines(each)),
         *_problem_lines(cells),
         Text(f"{runs}: {', '.join(counts)}" if counts else runs),
     )
@@ -45,6 +47,13 @@ def _answer_lines(answer: Answer) -> Iterator[RenderableType]:
             yield _indented(Text(f"{finding.lead} {finding.detail}".strip()), 4)
         if len(findings) > _MOST_FINDINGS:
             yield _indented(Text(f"The report has {len(findings) - _MOST_FINDINGS} more.", "dim"))
+    yield Text()
+
+
+def _paper_lines(reproduction: Reproduction) -> Iterator[RenderableType]:
+    yield Text(f"Against {reproduction.paper.authors}", "bold")
+    for outcome in reproduction.outcomes():
+        yield _indented(Text(f"{outcome.topic}: {outcome.headline}. {outcome.detail}".strip()))
     yield Text()
 
 

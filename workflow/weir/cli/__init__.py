@@ -98,14 +98,23 @@ def report(
         list[Path] | None,
         Argument(metavar="[DIR]...", help="Further folders to merge into its report."),
     ] = None,
+    paper_tables: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="Instead, store a reproduction's tables in DIR/PAPER."),
+    ] = None,
 ) -> None:
     """Write a result folder's report again."""
     from rich.console import Console
 
     from weir.analysis import ResultsError, summary, write_report
+    from weir.analysis.papers import store_tables
     from weir.locks import machine_shared
 
     folders = [folder, *(more or [])]
+    if paper_tables:
+        with exiting_on_error(ResultsError):
+            print(*(f"Tables: {each}" for each in store_tables(paper_tables, *folders)), sep="\n")
+        return
     with exiting_on_error(ResultsError), machine_shared():
         file = write_report(*folders)
         Console().print(summary(*folders))
