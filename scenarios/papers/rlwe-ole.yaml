@@ -10,7 +10,7 @@ experiments:
     testbed: simulated
     network: lan10
     bits: [60, 120]
-    count: 2^20
+    count: 2^21
   - {<<: *times, protocol: ole-ahe, repetitions: 2}
   - {<<: *times, protocol: ole-pk, count: 2^18}
   - &links
@@ -38,7 +38,7 @@ experiments:
 full:
   repetitions: 5
   experiments:
-    - {<<: *times, protocol: [ole-sk, ole-pk, ole-ahe], count: 2^21}
-    - {<<: *links, protocol: [ole-sk, ole-pk, ole-ahe], count: 2^21, repetitions: 5}
+    - {<<: *times, protocol: [ole-sk, ole-pk, ole-ahe]}
+    - {<<: *links, protocol: [ole-sk, ole-pk, ole-ahe], repetitions: 5}
     - {<<: *bytes, security: [passive, active], count: 2^21}
     - *active-paper

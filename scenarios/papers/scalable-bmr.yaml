@@ -11,7 +11,7 @@ experiments:
     evaluators: one
     preset: paper
     parties: 1000
-    circuit: and:5000
+    circuit: and:10000
     variant: [short-160, short-256, short-500]
   - {<<: *ddh, variant: [random-oracle, precomputed], circuit: "and:1000"}
   - &primes {<<: *ddh, variant: short-256, group_bits: [1536, 2048, 3072]}

@@ -11,7 +11,7 @@ from weir.analysis.papers.published import Row, paper
 from weir.analysis.papers.readings import Ours, Readings
 from weir.analysis.papers.reproduction import Part
 from weir.analysis.papers.sheets import Beside, add_row, plain_figure, rate
-from weir.analysis.tables import Table
+from weir.analysis.tables import Entry, Table
 
 NAME = "covert-spdz"
 PAPER = paper(NAME)
@@ -63,7 +63,7 @@ def exhibits(ours: Ours) -> Iterator[Part]:
     caption = "Published only. Section 7.1 scales these to checked 64-bit triples."
     table = Table("earlier-spdz", "The earlier SPDZ: time for a triple", caption, folded=True)
     for row in PAPER.tables["earlier"]:
-        setting = {"Security": row["security"], "Parties": row.whole("parties")}
+        setting: dict[str, Entry] = {"Security": row["security"], "Parties": row.whole("parties")}
         table.add([], {**setting, "Published": row.figure("triple", "s")})
     yield table
 

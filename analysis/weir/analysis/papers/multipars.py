@@ -12,7 +12,7 @@ from weir.analysis.papers.published import Row, paper
 from weir.analysis.papers.readings import PRESETS, Ours, Readings
 from weir.analysis.papers.reproduction import Part
 from weir.analysis.papers.sheets import TOLERANCE, Beside, Size, Sizes, Why, add_row, rate
-from weir.analysis.tables import Table
+from weir.analysis.tables import Entry, Table
 
 NAME = "multipars"
 PAPER = paper(NAME)
@@ -74,7 +74,7 @@ def _parameters(ours: Ours, number: str, keygen: str, title: str) -> Sizes:
         names = {column: f"{use}_{name}" for column, name in recorded.items()}
         names |= {"E": "spare_bits", "V": "proof_rows"} if use == "vole" else {}
         growth = {"log_q1": row.whole("s") + _TWEAK_BITS, "log_q0": _TWEAK_BITS}
-        setting = {**_setting(row), "Use": {"vole": "VOLE", "auth": "Auth"}[use]}
+        setting: dict[str, Entry] = {**_setting(row), "Use": {"vole": "VOLE", "auth": "Auth"}[use]}
         keys = _PLAIN | _widths(row) | {"keygen": keygen}
         for column in [column for column in row if column not in ("k", "s", "sec", "use")]:
             if row[column] == "-":

@@ -8,6 +8,7 @@ from weir.analysis import wording
 from weir.analysis.cells import group
 from weir.analysis.charts import COLOURS, SHAPES, Chart, Row, grid
 from weir.analysis.papers.readings import Reading
+from weir.analysis.papers.sheets import marks_of
 from weir.analysis.scaling_charts import curve_layers, log_x, log_y
 
 
@@ -62,7 +63,7 @@ def plot(
         layers,
         name=name,
         title=title,
-        caption=caption + _marks([mark for cell in cells for mark in cell.marks]),
+        caption=caption + _marks(marks_of(cells).words),
         height=190,
         margin=52,
     )
@@ -70,5 +71,5 @@ def plot(
 
 def _marks(marks: Sequence[str]) -> str:
     drawn = {"simulated": "simulated (dashed)", "oversubscribed": "oversubscribed (hollow)"}
-    words = [drawn.get(mark, mark) for mark in dict.fromkeys(marks)]
+    words = [drawn.get(mark, mark) for mark in marks]
     return f" Marks on our runs: {', '.join(words)}." if words else ""

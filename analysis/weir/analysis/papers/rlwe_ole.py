@@ -20,7 +20,7 @@ from weir.analysis.papers.sheets import (
     plain_figure,
     rate,
 )
-from weir.analysis.tables import Table
+from weir.analysis.tables import Entry, Table
 
 NAME = "rlwe-ole"
 PAPER = paper(NAME)
@@ -84,7 +84,11 @@ def _traffic(ours: Ours) -> Sizes:
     sizes = []
     for row, (width, security) in product(PAPER.tables["1"], _SETTINGS):
         scheme, published = row["scheme"], row.figure(f"{security}_{width}")
-        setting = {"Scheme": scheme, "Rounds": row.whole("rounds"), "log m": f"≈ {width}"}
+        setting: dict[str, Entry] = {
+            "Scheme": scheme,
+            "Rounds": row.whole("rounds"),
+            "log m": f"≈ {width}",
+        }
         found = _sent(ours, scheme, width, security) if scheme in _PROTOCOLS else None
         why = _why(scheme, width, security)
         sizes.append(Size(setting, f"{security.capitalize()}, bits", published, found, why))
@@ -168,7 +172,7 @@ def _run_traffic(ours: Ours) -> Table:
     table = Table("table-4b", "Table 4b: traffic", caption)
     for number, protocol in product((1, 2), ("ole-sk", "ole-ahe")):
         found = _passive(ours, TRAFFIC, protocol, number) * _PRODUCTS
-        setting = {"Set": number, "Protocol": protocol}
+        setting: dict[str, Entry] = {"Set": number, "Protocol": protocol}
         add_row(table, setting, Beside("Bytes", "lost", found, wording.size))
     return table
 

@@ -24,7 +24,9 @@ def rate(value: float) -> str:
 
 
 def marks_of(cells: Iterable[Cell]) -> Tags:
-    return Tags(list(dict.fromkeys(mark for cell in cells for mark in cell.marks)))
+    marks = dict.fromkeys(mark for cell in cells for mark in cell.marks)
+    marks.pop("shared engines", None)  # it matters only between backends
+    return Tags(list(marks))
 
 
 def plain_figure(value: float, show: wording.Formatter = wording.factor) -> Figure:
@@ -67,13 +69,13 @@ class Beside:
 def add_row(
     table: Table, setting: Mapping[str, Entry], *figures: Beside, noting: Sequence[str] = ()
 ) -> None:
-    """`noting` are keys in which our runs may differ from the paper's, such as the count."""
+    """`noting` are keys in which the last figure's runs may differ from the paper's."""
     cells = [cell for figure in figures for cell in figure.ours.cells]
     row = dict(setting)
     for figure in figures:
         row |= figure.entries()
     for key in noting:
-        values = sorted({cell.keys[key] for cell in cells})
+        values = sorted({cell.keys[key] for cell in figures[-1].ours.cells})
         shown = (wording.count(value) if key == "count" else str(value) for value in values)
         row[f"Our {key}"] = ", ".join(shown)
     table.add(cells, row | {"Marks": marks_of(cells) if cells else Tags([NOT_RUN])})
