@@ -22,6 +22,11 @@ triple-rlwe:
   cases:
     - when: {preset: paper, packing: interpolation}
       unsupported: the paper has no parameters for this packing
+    # So many parties on one machine run without huge pages.
+    - when: {parties: 17..1000, preset: default, packing: slots}
+      needs:
+        memory: "2**25 + 2**24 * threads + 2**22 * parties * threads"
+        disk: "24 * (count + 16384)"
 
 triple-ot:
   summary: Passive triples mod 2^bits from oblivious transfer
@@ -39,3 +44,8 @@ triple-ot:
   needs:
     memory: "2**27 + 2**22 * parties * threads"
     disk: "24 * (count + 128)"
+  cases:
+    - when: {parties: 17..1000, preset: default}
+      needs:
+        memory: "2**26 + 3 * 2**20 * parties * threads"
+        disk: "24 * (count + 128)"
