@@ -82,7 +82,7 @@ def prediction_chart(study: Study, looks: Looks) -> Chart | None:
         for kind, alike in group(found, lambda each: each.kind).items()
     }
     return grid(
-        study,
+        study.context,
         rows,
         _layers(study, looks, found),
         name="predicted-against-measured",
