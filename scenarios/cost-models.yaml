@@ -31,13 +31,17 @@ experiments:
   - {protocol: spdz, security: covert, parties: 3, count: 1}
   - {protocol: spdz, security: covert, bits: 128, count: 1}
 
-  - {protocol: online, preprocessing: [triple-rlwe, triple-ot, spdz2k], parties: [2, 3], count: [50, 10000]}
+  # The larger count spans several of the preprocessing's batches.
+  - {protocol: online, preprocessing: triple-rlwe, parties: [2, 3], count: [50, 2^17]}
+  - {protocol: online, preprocessing: [triple-ot, spdz2k], parties: [2, 3], count: [50, 10000]}
   - {protocol: online, preprocessing: multipars, count: [50, 50000]}
+  - {protocol: online, preprocessing: multipars, parties: 3, count: 50}
   - {protocol: online, preprocessing: spdz, security: covert, count: [50, 50000]}
+  - {protocol: online, preprocessing: spdz, security: covert, parties: 3, count: 50}
 
   - {protocol: bmr, offline: ot, parties: [2, 3, 4, 6], circuit: ["and:100", "and:20000"]}
   - {protocol: bmr, offline: bgw, parties: [3, 5, 7, 9], circuit: ["and:100", "and:5000"]}
   - {protocol: bmr-rlwe, offline: ot, parties: [2, 3, 4], circuit: ["and:10", "and:100"]}
   - {protocol: bmr-rlwe, offline: bgw, parties: [3, 5, 7], circuit: ["and:10", "and:100"]}
-  - {protocol: bmr-ddh, offline: ot, parties: [2, 3], circuit: ["and:4", "and:16"]}
-  - {protocol: bmr-ddh, offline: bgw, parties: [3, 5], circuit: ["and:4", "and:16"]}
+  - {protocol: bmr-ddh, offline: ot, parties: [2, 3, 4, 5], circuit: ["and:4", "and:16"]}
+  - {protocol: bmr-ddh, offline: bgw, parties: [3, 5, 7, 9], circuit: ["and:4", "and:16"]}

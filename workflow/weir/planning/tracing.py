@@ -6,8 +6,9 @@ from weir.analysis.costs.profile import MOST_ITEMS
 from weir.planning.capacity import fits_in_memory
 from weir.planning.cell import Cell, Site
 from weir.reading.document import Node
+from weir.registry.manifest import Protocol
 from weir.registry.offers import make_offer
-from weir.registry.spending import stored_run
+from weir.registry.spending import source_key, stored_run
 from weir.simulation.coverage import obstacle
 
 MOST_TRACED_PARTIES = 64
@@ -55,20 +56,29 @@ def _pairs(parties: int) -> int:
     return max(parties * (parties - 1) // 2, 1)
 
 
-def _usual_count(cell: Cell) -> int:
-    key = cell.declared.keys.get("count")
+def _usual_count(protocol: Protocol) -> int:
+    key = protocol.keys.get("count")
     return key.default if key and isinstance(key.default, int) else 0
 
 
+def _probe_count(cell: Cell) -> int:
+    """A protocol that spends another's tuples must span several of that one's batches."""
+    usual, protocols = _usual_count(cell.declared), cell.backends[0].protocols
+    if usual and (source := source_key(cell.declared)):
+        made = _usual_count(protocols[str(cell.values[source])])
+        return max(usual, usual * made // _usual_count(protocols[cell.protocol]))
+    return usual
+
+
 def _is_traceable(cell: Cell) -> bool:
-    work, unit = _pairs(cell.processes) * cell.integer("count"), _usual_count(cell)
+    work, unit = _pairs(cell.processes) * cell.integer("count"), _usual_count(cell.declared)
     is_short = not unit or work <= _MOST_TRACED_WORK * unit
     return is_short and cell.processes <= MOST_TRACED_PARTIES and fits_in_memory(cell)
 
 
 def _probes(cell: Cell) -> tuple[Cell, ...]:
     """Enough sizes to leave the largest out of the fit. Cells that differ in size share them."""
-    parties, count, unit = cell.integer("parties"), cell.integer("count"), _usual_count(cell)
+    parties, count, unit = cell.integer("parties"), cell.integer("count"), _probe_count(cell)
     is_small = bool(unit) and parties <= _PROBE_PARTIES[-1]
     sizes = {
         (fewer, min(max(_PROBE_WORK * unit // _pairs(fewer) // divisor, 1), count))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Generator
+from typing import cast
 
 from simpy import Environment, Event
 
@@ -32,7 +33,7 @@ def replay(
         if any(main.is_alive for main in mains):
             raise TraceError(f"in the {stage.phase} phase, a party takes a message that none sent")
         for party, main in enumerate(mains):
-            seconds[stage.phase][party] += main.value - start
+            seconds[stage.phase][party] += cast(float, main.value) - start
         # The barrier's round trip, in which the last acknowledgements come home.
         env.run(env.timeout(network.rtt))
     return dict(seconds)

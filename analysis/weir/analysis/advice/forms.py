@@ -65,10 +65,9 @@ def as_json(advice: Advice) -> dict[str, Any]:
 def for_terminal(advice: Advice) -> RenderableType:
     question, best = advice.question, advice.ranking[0].candidate
     asked = {"parties": question.parties, "bits": question.bits if best.has_width else None}
-    terms = {key: text.replace(COUNT, "N") for key, text in advice.field.terms.items()}
-    setting = wording.phrases(
-        asked | {"count": question.count, "network": question.network} | terms
-    )
+    size = wording.phrases(asked | {"count": question.count, "network": question.network})
+    terms = (f"{key} {text}" for key, text in advice.field.terms.items())
+    setting = " · ".join([size, *terms]).replace(COUNT, str(question.count))
     return Group(
         _line(f"{question.task}, {question.adversary} security · {setting}", "bold"),
         _table(advice),
