@@ -15,7 +15,8 @@ experiments:
   - {protocol: multipars, bits: 32, count: 1, network: *near}
   - {protocol: online, preprocessing: spdz2k, count: 2000, width: 4, network: *near}
   - {protocol: bmr, circuit: "and:100000", network: *fast}
-  - {protocol: triple-dgk, count: 500, network: *fast}
+  # Short keys, since the search for primes takes a random time that no trace predicts.
+  - {protocol: triple-dgk, key_bits: 2048, count: 4000, network: *fast}
 
   - {protocol: triple-ot, count: 2^15, network: &middle {bandwidth: 200 Mbit/s, rtt: 30 ms}}
   - {protocol: ole-pk, count: 2^18, network: *middle}
@@ -33,7 +34,7 @@ experiments:
       - {bandwidth: 10 Mbit/s, rtt: 150 ms}
   - {protocol: ole-ahe, bits: 60, count: 2^14, network: *slow}
   - {protocol: bmr, circuit: "and:5000", network: *slow}
-  - {protocol: triple-paillier, count: 100, network: *thin}
+  - {protocol: triple-paillier, key_bits: 2048, count: 1000, network: *thin}
   - {protocol: spdz2k, count: 1, network: *thin}
 
   - protocol: [triple-rlwe, triple-ot]
