@@ -9,7 +9,7 @@ extrapolate: no
 repetitions: 1
 experiments:
   - {protocol: triple-rlwe, packing: [slots, interpolation], parties: [2, 3, 5], count: [1, 2^17]}
-  - {protocol: triple-rlwe, count: 2^21}
+  - {protocol: triple-rlwe, packing: [slots, interpolation], count: 2^21}
   - {protocol: triple-rlwe, packing: [slots, interpolation], bits: [1, 8, 16, 32], count: [1, 2^18]}
   - {protocol: triple-ot, parties: [2, 3, 5], count: [1, 2^15]}
   - {protocol: triple-ot, count: 2^19}

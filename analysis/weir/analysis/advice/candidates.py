@@ -89,7 +89,7 @@ def _name(variant: Variant, rivals: Iterable[Variant]) -> str:
     telling = [
         f"{key} {value}"
         for key, value in own.items()
-        if key not in _JOB_KEYS and any(form.get(key) != value for form in siblings)
+        if key not in _JOB_KEYS and any(form.get(key, value) != value for form in siblings)
     ]
     return variant.protocol + (f" ({', '.join(telling)})" if telling else "")
 

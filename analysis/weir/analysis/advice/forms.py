@@ -14,6 +14,7 @@ from weir.analysis.advice.ranking import Forecast, TurningPoint
 from weir.analysis.costs.catalogue import COUNT
 
 _SUPERLATIVES = {"time": "Fastest", "traffic": "Least traffic", "cost": "Cheapest"}
+_UNITS = {"days": 86_400, "h": 3600, "min": 60, "s": 1, "ms": 1e-3}
 _AXES: dict[str, Callable[[float], str]] = {
     "bandwidth": lambda mbit_s: wording.bandwidth(float(f"{mbit_s:.2g}")),
     "round trip": lambda rtt: f"a round trip of {wording.duration(rtt)}",
@@ -81,11 +82,12 @@ def _line(text: str, style: str = "") -> Text:
     return Text(wording.printable(text), style)
 
 
-def _span(seconds: float) -> str:
-    for unit, size in ("days", 86_400), ("h", 3600), ("min", 60):
-        if seconds >= 3 * size:
-            return f"{wording.number(seconds / size)} {unit}"
-    return wording.duration(seconds)
+def _time_and_interval(seconds: float, doubt: float) -> tuple[str, str]:
+    unit = next((unit for unit, size in _UNITS.items() if seconds >= 3 * size), "ms")
+    low, middle, high = (
+        wording.number(seconds * by / _UNITS[unit]) for by in (1 / doubt, 1, doubt)
+    )
+    return f"{middle} {unit}", f"{low}{wording.DASH}{high}"
 
 
 def _table(advice: Advice) -> Table:
@@ -94,15 +96,18 @@ def _table(advice: Advice) -> Table:
     for title in ("protocol", "security", "time", "interval", "traffic", "cost", "limited by"):
         if priced or title != "cost":
             is_number = title in ("time", "traffic", "cost")
-            table.add_column(title, justify="right" if is_number else "left", overflow="fold")
+            table.add_column(
+                title,
+                justify="right" if is_number else "left",
+                no_wrap=is_number or title == "interval",
+            )
     for each, doubt in zip(advice.ranking, advice.doubts, strict=True):
         variant = each.candidate.variant
         level = [variant.adversary, *["honest majority"] * (variant.max_corrupt == "minority")]
         fields = [
             each.candidate.name,
             ", ".join(level),
-            _span(each.seconds),
-            wording.span([each.seconds / doubt, each.seconds * doubt], _span),
+            *_time_and_interval(each.seconds, doubt),
             wording.size(each.bytes),
             *[wording.number(each.cost)] * priced,
             each.limit,
