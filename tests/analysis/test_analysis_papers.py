@@ -122,6 +122,8 @@ def test_each_scenario_has_the_runs_that_its_report_looks_for(tmp_path, name):
     plan = make_plan(ROOT / "scenarios" / "papers" / f"{name}.yaml", full=True)
     cells = []
     for cell in (planned.cell for planned in plan.runs if planned.repetition == 1):
+        if name == "rlwe-triples" and cell.public["count"] not in (2**15, 2**20):
+            continue  # further points of the same curves
         network = cell.site.network
         link = (
             {"bandwidth_mbit_s": network.bandwidth / 1e6, "rtt_ms": round(network.rtt * 1e3, 6)}

@@ -25,11 +25,12 @@ def summary(folder: Folder, *more: Folder) -> RenderableType:
     counts = [f"{count:,} {word}" for word, count in run_tables.tally(cells).items()]
     runs = wording.plural(sum(len(cell.attempts) for cell in cells), "run")
     studies = studies_of(cells)
-    found = [answer for study in studies for answer in answers(study)]
+    papers = reproductions(cells)
+    found = [] if papers else [answer for study in studies for answer in answers(study)]
     return Group(
         *(line for answer in found for line in _answer_lines(answer)),
         *(Text(_ACCURACY.format_map(row)) for row in accuracy(studies).rows),
-        *(line for each in reproductions(cells) for line in _paper_lines(each)),
+        *(line for each in papers for line in _paper_lines(each)),
         *_problem_lines(cells),
         Text(f"{runs}: {', '.join(counts)}" if counts else runs),
     )

@@ -101,9 +101,9 @@ def claims_table(claims: Sequence[Claim]) -> Table:
     table = Table("claims", "The paper's claims", caption, prose=True)
     for claim in claims:
         cells = [cell for case in claim.cases for cell in case.readings.cells]
-        row: dict[str, Entry] = {"Claim": f"{claim.text} ({claim.source})", "Test": claim.test}
-        for preset, label in PRESETS.items():
-            row[label.capitalize()] = claim.tags(preset)
-            row[f"Found, {label}"] = claim.evidence(preset)
+        row: dict[str, Entry] = {"Claim": f"{claim.text} ({claim.source})"}
+        row |= {label.capitalize(): claim.tags(preset) for preset, label in PRESETS.items()}
+        row["Test"] = claim.test
+        row |= {f"Found, {label}": claim.evidence(preset) for preset, label in PRESETS.items()}
         table.add([], row | {"Marks": marks_of(cells)})
     return table

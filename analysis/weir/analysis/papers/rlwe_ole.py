@@ -71,9 +71,9 @@ def _why(scheme: str, width: int, security: str) -> Why:
         row = PAPER.row("2a", set=_SETS[width])
         bits = (row.number("log_p") + row.number("log_q")) * (2 if scheme == "PK-OLE" else 1)
         text = (
-            "Table 1 is computed for moduli as small as the paper's bounds allow. The paper preset"
-            " has Table 2a's, in whole limbs of 60 bits: a product takes log p + log q bits, and"
-            " twice that in PK-OLE."
+            "Table 1 is estimated from the paper's bounds. The paper preset has the moduli of Table"
+            " 2a, in whole limbs of 60 bits: a product takes log p + log q bits, and twice that in"
+            " PK-OLE."
         )
     if security == "passive":
         return Why.predicting(bits, text, 0.01)

@@ -45,9 +45,9 @@ def _gain(ours: Ours, measure: Measure, **keys: Any) -> Readings:
 
 def exhibits(ours: Ours) -> Iterator[Part]:
     yield _parameters(ours)
-    yield _times(ours, "2", "time for a triple", TIME, "µs")
+    yield from _times(ours, "2", "time for a triple", TIME, "µs")
     yield _traffic(ours)
-    yield _times(ours, "4", "setup time", SECONDS_IN["setup"], "ms")
+    yield from _times(ours, "4", "setup time", SECONDS_IN["setup"], "ms")
     yield _setup_traffic(ours)
     yield _break_evens(ours)
     for number, network in enumerate(_NETWORKS, 4):
@@ -77,20 +77,23 @@ def _parameters(ours: Ours) -> Sizes:
     return Sizes("table-1", "Table 1: parameters", caption, sizes)
 
 
-def _times(ours: Ours, number: str, what: str, measure: Measure, unit: str) -> Table:
-    caption = "The improvement is OT's time over RLWE's. The paper made 2^20 triples."
-    table = Table(f"table-{number}", f"Table {number}: {what}", caption)
+def _times(ours: Ours, number: str, what: str, measure: Measure, unit: str) -> list[Table]:
+    caption = "The paper made 2^20 triples." if measure is TIME else ""
+    noting = ["count"] if measure is TIME else []
+    gains = Table(f"table-{number}-ratios", f"Table {number}: {what}, OT over RLWE", caption)
+    times = Table(f"table-{number}", f"Table {number}: {what}", caption)
     for row in PAPER.tables[number]:
         keys: dict[str, Any] = {"network": row["network"], "bits": row.whole("bits")}
         keys["threads"] = int(row.get("threads", 2))
-        times = [
+        setting = {key.capitalize(): value for key, value in keys.items()}
+        gain = Beside("Improvement", row.figure("improvement", TIMES), _gain(ours, measure, **keys))
+        add_row(gains, setting, gain, noting=noting)
+        both = (
             Beside(m.upper(), row.figure(m, unit), _read(ours, m, measure, **keys), duration)
             for m in _PROTOCOLS
-        ]
-        gain = Beside("Improvement", row.figure("improvement", TIMES), _gain(ours, measure, **keys))
-        setting = {key.capitalize(): value for key, value in keys.items()}
-        add_row(table, setting, gain, *times, noting=["count"] if measure is TIME else [])
-    return table
+        )
+        add_row(times, setting, *both, noting=noting)
+    return [gains, times]
 
 
 def _traffic(ours: Ours) -> Sizes:
