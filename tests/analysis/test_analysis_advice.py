@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from made_up_results import run, sweep, write
+from made_up_results import COSTS, run, sweep, write
 from pytest import approx
 from typer.testing import CliRunner
 
@@ -12,7 +12,9 @@ from weir.paths import COST_MODELS, ROOT
 from weir.planning.plan import make_plan
 from weir.registry.backends import find_backends
 
-COUNTED = {"setup_cpu_seconds": 0.02}
+
+def counted(cell):
+    return cell | {"setup_cpu_seconds": COSTS[cell["protocol"]][0] * cell["parties"]}
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +39,7 @@ def names(advice):
 @pytest.fixture
 def own(tmp_path):
     cells = sweep(protocol=["lean", "chatty"], network=["lan1", "wan"], parties=[2, 3])
-    return write(tmp_path / "results" / "mine", [cell | COUNTED for cell in cells])
+    return write(tmp_path / "results" / "mine", list(map(counted, cells)))
 
 
 def test_own_results_answer_and_are_named(own):
@@ -82,10 +84,11 @@ def test_prices_rank_by_traffic_and_rented_time(own):
     ],
 )
 def test_nothing_weaker_is_offered(tmp_path, weakness):
-    sound = {"adversary": "active", "parties": 3, **COUNTED}
+    sound = {"adversary": "active", "parties": 3}
 
     def offered(change):
-        write(tmp_path / "r", [run("lean", **sound), run("chatty", parties=3) | sound | change])
+        cells = run("lean", **sound), run("chatty", **sound | change)
+        write(tmp_path / "r", list(map(counted, cells)))
         return names(advise("--results", "r", "--parties", 3, security="active"))
 
     assert offered({}) == ["chatty", "lean"]
