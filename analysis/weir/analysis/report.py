@@ -17,7 +17,8 @@ from weir.analysis.answers import answers
 from weir.analysis.cells import Cell, pool, varying
 from weir.analysis.charts import Chart
 from weir.analysis.outline import Chapter, Exhibit, outline
-from weir.analysis.papers import Reproduction, reproductions
+from weir.analysis.papers import reproductions
+from weir.analysis.papers.reproduction import Reproduction
 from weir.analysis.results import Folder, load
 from weir.analysis.studies import Study, studies_of
 from weir.analysis.tables import Figure, Tags

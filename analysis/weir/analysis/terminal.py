@@ -9,7 +9,8 @@ from rich.text import Text
 from weir.analysis import run_tables, wording
 from weir.analysis.answers import Answer, answers
 from weir.analysis.cells import Cell, group, pool
-from weir.analysis.papers import Reproduction, reproductions
+from weir.analysis.papers import reproductions
+from weir.analysis.papers.reproduction import Reproduction
 from weir.analysis.predictions import accuracy
 from weir.analysis.results import Folder, load
 from weir.analysis.studies import studies_of
