@@ -56,7 +56,7 @@ def settle(page):
 def test_every_chart_draws(visit):
     page, _ = visit
     figures = page.locator("figure").all()
-    assert len(figures) == 7
+    assert len(figures) == 8
     assert all(figure.locator("svg .role-mark path").count() for figure in figures)
 
 
