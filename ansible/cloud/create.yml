@@ -19,11 +19,12 @@
   hosts: parties
   gather_facts: false
   any_errors_fatal: true
+  vars:
+    purpose: The parties of one deployment of Weir
   module_defaults:
     group/amazon.aws.aws:
       region: "{{ region }}"
     amazon.aws.ec2_security_group:
-      description: The parties of one deployment of Weir
       tags:
         weir-deployment: "{{ deployment.id }}"
   tasks:
@@ -51,6 +52,7 @@
     - name: Create the region's security group, still closed
       amazon.aws.ec2_security_group:
         name: "{{ security_group }}"
+        description: "{{ purpose }}"
         purge_rules: false
       when: first_in_region
 
@@ -108,6 +110,7 @@
     - name: Open SSH to the operator, and the parties' port to the parties
       amazon.aws.ec2_security_group:
         name: "{{ security_group }}"
+        description: "{{ purpose }}"
         rules:
           - proto: tcp
             ports: [22]
