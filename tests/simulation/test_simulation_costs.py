@@ -73,3 +73,12 @@ def test_a_route_is_shared_by_all_who_cross_it():
     reach = reach_of(network("1 Gbit/s", "1 ms", regions=["a", "b"], routes=[route]), 1000)
     assert reach.rtt == approx(0.09, rel=0.01)
     assert reach.shared_rate == approx(4 * 10 * MB, rel=0.02)  # a quarter goes each way
+
+
+def test_one_small_run_of_more_parties_does_not_bend_the_cost_per_item():
+    def sample(parties, count):
+        compute, trips = 5 + (parties - 1) * (1 + count), parties + count
+        return Sample(parties, count, count, {"online": Demand(compute, 0, trips, 0, 0, 0, 0)})
+
+    demand = CostModel([sample(2, 1), sample(2, 100), sample(3, 1)]).profile(11, 1000)["online"]
+    assert (demand.compute, demand.trips) == (approx(10_015), approx(1011))

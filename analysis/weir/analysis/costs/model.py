@@ -23,9 +23,10 @@ Term = tuple[float, int]
 # The power that stands for (n - 1)/n: each party's mean share where one collects for all.
 _STAR = 0.5
 # In order of preference, where the samples cannot tell terms apart.
-_PAIRWISE: list[Term] = [(1, 1), (1, 0), (0, 1), (0, 0)]
-_FEW_TRIPS: list[Term] = [(0, 0), (0, 1), (1, 1), (1, 0)]
-_MANY_TRIPS: list[Term] = [(0, 1), (0, 0), (1, 1), (1, 0)]
+_PAIRWISE: list[Term] = [(1, 1), (1, 0), (0, 0), (0, 1)]
+_OF_ONE_COUNT: list[Term] = [(1, 1), (0, 1), (1, 0), (0, 0)]
+_FEW_TRIPS: list[Term] = [(0, 0), (0, 1), (1, 0), (1, 1)]
+_MANY_TRIPS: list[Term] = [(0, 1), (0, 0), (1, 0), (1, 1)]
 _STARS: list[Term] = [(_STAR, 1), (_STAR, 0)]
 _SQUARES: list[Term] = [(2, 1), (2, 0)]
 _SUMMED = ("bytes", "cpu_seconds")
@@ -145,12 +146,13 @@ class CostModel:
         return {phase: self._choose_terms(phase) for phase in self.samples[0].profile}
 
     def _choose_terms(self, phase: str) -> dict[str, list[Term]]:
+        linear = _PAIRWISE if len(set(self._items)) > 1 else _OF_ONE_COUNT
         # Bytes are free of noise, so they alone decide whether work grows with the peers' square.
         plain, squared = (
-            self._misfit(phase, self._usable(phase, _PAIRWISE + _STARS + more))
+            self._misfit(phase, self._usable(phase, linear + _STARS + more))
             for more in ([], _SQUARES)
         )
-        work = _PAIRWISE + (_SQUARES if plain > 0.03 and squared < plain / 3 else [])
+        work = linear + (_SQUARES if plain > 0.03 and squared < plain / 3 else [])
         trips = _MANY_TRIPS if self._values(phase, "trips").min() > 16 else _FEW_TRIPS
         special = {"bytes": work + _STARS, "trips": trips, "exposed_trips": trips}
         return {
