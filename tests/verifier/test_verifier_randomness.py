@@ -33,6 +33,13 @@ def test_an_unmasked_upper_word_of_a_mac_is_found(tmp_path):
     assert "mac_b is not uniform: bit 127 " in output.mend().verdict(tmp_path).reason
 
 
+@pytest.mark.parametrize("name", ["a", "b"])
+def test_a_factor_too_narrow_to_mask_an_opening_is_found(tmp_path, name):
+    output = authenticated()
+    output.parties[0][name] = [share % 2**64 for share in output.parties[0][name]]
+    assert f"{name} is not uniform: bit 64 " in output.mend().verdict(tmp_path).reason
+
+
 def test_modulo_bias_is_found(tmp_path):
     modulus = 3 * 2**62 + 1
     output = ole(modulus, count=6000)

@@ -31,7 +31,10 @@ def triples(scheme: Authentication, count: int) -> RandomColumns:
         product = scheme.ring.multiply(scheme.open(a, mac_a, rows), scheme.open(b, mac_b, rows))
         opened = scheme.open(c, mac_c, rows)
         scheme.require_congruent(opened, product, rows, "wrong triple: c is not a·b")
-    return [*a.parts, *b.parts, *c.parts, a, b], [*mac_a.parts, *mac_b.parts, *mac_c.parts]
+    macs = [*mac_a.parts, *mac_b.parts, *mac_c.parts]
+    # An online phase opens x − a and y − b in every bit of a ring share.
+    pads = [*a.parts, *b.parts] if scheme.modulus != scheme.mac_modulus else []
+    return [*a.parts, *b.parts, *c.parts, a, b], [*macs, *pads]
 
 
 def squares(scheme: Authentication, count: int) -> RandomColumns:
