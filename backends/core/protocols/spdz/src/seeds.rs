@@ -35,13 +35,12 @@ impl CommittedSeeds {
         &self.own[..self.own.len() - 1]
     }
 
-    /// Opens the challenge. The running hashes are compared before anyone opens a seed or names a
-    /// cheater, since a party that told others different things could make them do either wrongly.
+    /// Opens the challenge, in a round after the running hashes are compared. A mismatch names
+    /// nobody, so a cheater that already knew the challenge would cause one whenever it had lost.
     pub fn challenge(&self, party: &Party) -> Result<Prg> {
         let last = [self.own().len()];
-        self.broadcast.announce(party)?;
+        self.broadcast.check(party)?;
         party.send_to_all(&self.own[last[0]])?;
-        self.broadcast.confirm(party)?;
         let mut coin = blake3::Hasher::new_derive_key("weir cut and choose");
         for sender in 0..party.parties() {
             let part = match sender == party.id() {

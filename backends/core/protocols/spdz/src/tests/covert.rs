@@ -67,6 +67,22 @@ fn enc_commit_catches_all_but_one_cheater_in_c() {
 }
 
 #[test]
+fn a_cheater_cannot_both_see_the_challenge_and_abort_unnamed() {
+    for (spoils_its_hash, sees) in [(false, 1), (true, 0)] {
+        let network = Network::new(3).tamper(move |at, message| {
+            message[0] ^= u8::from(spoils_its_hash && (at.from, at.index) == (CHEATER, 1));
+        });
+        let seen = AtomicUsize::new(0);
+        let results = network.try_run(|party| {
+            CommittedSeeds::commit(party, 2, &mut seeded(party, 0))?.challenge(party)?;
+            Ok(seen.fetch_add((party.id() == CHEATER).into(), Ordering::Relaxed))
+        });
+        assert_eq!(results[0].is_err(), spoils_its_hash);
+        assert_eq!(seen.into_inner(), sees);
+    }
+}
+
+#[test]
 fn only_the_closed_ciphertext_is_sent_and_it_is_the_committed_one() {
     let bgv = small::<1>(scheme(Security::Covert, 20), 2);
     let (key, bytes) = (any_key(&bgv), bgv.ciphertext_bytes());

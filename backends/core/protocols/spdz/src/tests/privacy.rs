@@ -1,11 +1,14 @@
 //! The steps that only hide: right tuples would come out without them.
 
-use weir_lattice::{Coefficient, NativeRing, Poly, Sign};
+use weir_lattice::{Coefficient, Evaluation, NativeRing, Poly, Sign};
 use weir_party::{Preset, Prg};
 use weir_shares::{Domain, Wide};
+use weir_testkit::Finished;
+use zeroize::Zeroizing;
 
 use super::{DEGREE, scheme, seeded, small};
-use crate::bgv::{self, Bgv};
+use crate::bgv::{self, Bgv, Ciphertext};
+use crate::commit::buckets::Buckets;
 use crate::keygen::{self, Run, Stage};
 use crate::parameters::{PAPER_WEIGHT, Parameters};
 use crate::session::{Session, Worker};
@@ -34,6 +37,27 @@ fn at_full_size_each_party_smudges_forty_bits_above_a_products_noise() {
         let product = session.multiply([&value.ciphertext; 2], true);
         Ok((session.keys.secret, product))
     });
+    require_smudged(&bgv, &finished);
+}
+
+#[test]
+fn smudging_hides_the_noisiest_ciphertexts_that_the_active_enc_commit_admits() {
+    let bgv = small::<1>(scheme(Security::Active, 2), 2);
+    let mask_bits = Buckets::widest_mask(bgv.parameters.batch, 2, DEGREE).unwrap();
+    let finished = weir_testkit::run(2, |party| {
+        let session = Session::establish(party, &bgv, seeded(party, 0))?;
+        let mut worst = bgv.wide_witness(&mut Prg::from_seed(&[8; 32]), DEGREE, mask_bits);
+        worst.randomness.fill((1 << mask_bits) - 1);
+        let message = bgv.encrypt(&session.keys.public, &worst, None);
+        let value = bgv.switch_modulus(bgv::unpack_sum(&bgv.fresh, &vec![message; 2])?);
+        let product = session.multiply([&value; 2], true);
+        Ok((session.keys.secret, product))
+    });
+    require_smudged(&bgv, &finished);
+}
+
+/// Takes each party's key share, beside the same product.
+fn require_smudged(bgv: &Bgv<1>, finished: &[Finished<(Zeroizing<Poly<Evaluation>>, Ciphertext)>]) {
     let (ring, [body, uniform]) = (&bgv.low, &finished[0].output.1);
     let mut noise = body.clone();
     for (secret, product) in finished.iter().map(|finished| &finished.output) {
@@ -43,12 +67,12 @@ fn at_full_size_each_party_smudges_forty_bits_above_a_products_noise() {
         let prg = &mut Prg::from_seed(&[4; 32]);
         let mut smudge = bgv.decryption_share(secret, product.clone(), false, &[], prg);
         ring.add(&mut smudge, &ring.inverse(exact));
-        let widest = magnitudes(&bgv, &smudge).into_iter().fold(0.0, f64::max);
+        let widest = magnitudes(bgv, &smudge).into_iter().fold(0.0, f64::max);
         assert_eq!(widest.log2().round() as u32 + 1, bgv.parameters.smudge_bits);
     }
     let mut noise = ring.inverse(noise);
     ring.scale(&mut noise, &bgv.field.prime().into());
-    let total = magnitudes(&bgv, &noise).into_iter().sum::<f64>() / bgv.field.prime() as f64;
+    let total = magnitudes(bgv, &noise).into_iter().sum::<f64>() / bgv.field.prime() as f64;
     assert!(total.log2() + 40.0 < f64::from(bgv.parameters.smudge_bits));
 }
 
