@@ -32,7 +32,7 @@ def triples(scheme: Authentication, count: int) -> RandomColumns:
         opened = scheme.open(c, mac_c, rows)
         scheme.require_congruent(opened, product, rows, "wrong triple: c is not a·b")
     macs = [*mac_a.parts, *mac_b.parts, *mac_c.parts]
-    # An online phase opens x − a and y − b in every bit of a ring share.
+    # An online phase opens x - a and y - b in every bit of a ring share.
     pads = [*a.parts, *b.parts] if scheme.modulus != scheme.mac_modulus else []
     return [*a.parts, *b.parts, *c.parts, a, b], [*macs, *pads]
 
