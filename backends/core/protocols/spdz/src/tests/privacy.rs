@@ -56,8 +56,10 @@ fn smudging_hides_the_noisiest_ciphertexts_that_the_active_enc_commit_admits() {
     require_smudged(&bgv, &finished);
 }
 
-/// Takes each party's key share, beside the same product.
-fn require_smudged(bgv: &Bgv<1>, finished: &[Finished<(Zeroizing<Poly<Evaluation>>, Ciphertext)>]) {
+/// A party's key share, beside the product that all have.
+type Holding = (Zeroizing<Poly<Evaluation>>, Ciphertext);
+
+fn require_smudged(bgv: &Bgv<1>, finished: &[Finished<Holding>]) {
     let (ring, [body, uniform]) = (&bgv.low, &finished[0].output.1);
     let mut noise = body.clone();
     for (secret, product) in finished.iter().map(|finished| &finished.output) {
