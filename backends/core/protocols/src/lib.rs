@@ -2,6 +2,8 @@
 
 mod dispatch;
 mod engines;
+#[cfg(test)]
+mod fuzz;
 mod preprocessing;
 
 use std::ffi::{c_int, c_long};
