@@ -1,13 +1,17 @@
 """Seeded faults at random moments of a sweep. WEIR_FAULT_TRIALS=200 runs the long campaign."""
 
+import csv
 import json
 import multiprocessing
 import os
 import random
 import resource
 import signal
+import subprocess
+import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -17,6 +21,19 @@ from harness_support import TOY, eventually, processes_in, secret_files, triples
 from weir.errors import WeirError
 from weir.planning.plan import make_plan
 from weir.sweep import Sweep
+from weir.testbeds.machine import search_path, unshare_command
+
+
+def family_of(workflow):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(workflow.pid).children(recursive=True)
+    return []
+
+
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def signal_party(sent):
@@ -26,6 +43,25 @@ def signal_party(sent):
             rng.choice([child for child in children if str(out) in child.cwd()]).send_signal(sent)
 
     return inject
+
+
+def cut_link(workflow, out, rng):
+    """Takes down the testbed's private loopback, through handles that cannot change owner."""
+    if not unshare_command():
+        pytest.skip("this machine gives a testbed no link of its own")
+    kinds = ["net", "user"] if "--map-root-user" in unshare_command() else ["net"]
+    for process in family_of(workflow):
+        with suppress(FileNotFoundError, ProcessLookupError), ExitStack() as stack:
+            spaces = {kind: Path(f"/proc/{process.pid}/ns/{kind}") for kind in kinds}
+            held = {kind: stack.enter_context(spaces[kind].open("rb")).fileno() for kind in kinds}
+            if os.fstat(held["net"]).st_ino != Path("/proc/self/ns/net").stat().st_ino:
+                options = [f"--{kind}=/proc/self/fd/{handle}" for kind, handle in held.items()]
+                cut = ["--preserve-credentials", "--", "ip", "link", "set", "lo", "down"]
+                environment = {"PATH": search_path()}
+                subprocess.run(
+                    ["nsenter", *options, *cut], pass_fds=held.values(), env=environment, check=True
+                )
+                return
 
 
 def kill_workflow(workflow, out, rng):
@@ -64,6 +100,7 @@ FAULTS = [
     refuse_writes,
     truncate_result,
     second_workflow,
+    cut_link,
 ]
 
 
@@ -94,12 +131,20 @@ def test_a_fault_loses_nothing_and_a_rerun_completes_the_sweep(tmp_path, seed):
     workflow = start(scenario, out)
     eventually(lambda: processes_in(out) or not workflow.is_alive())
     time.sleep(rng.uniform(0, 0.15))
-    damaged = FAULTS[seed % len(FAULTS)](workflow, out, rng)
-    workflow.join(30)
-    hung = workflow.is_alive()
-    workflow.kill()
-    assert not hung
+    # A namespace lasts as long as one of these does.
+    family = family_of(workflow)
+    try:
+        damaged = FAULTS[seed % len(FAULTS)](workflow, out, rng)
+        workflow.join(30)
+        assert not workflow.is_alive()
+    finally:
+        workflow.kill()
+    eventually(lambda: not any(map(is_alive, family)))
     eventually(lambda: not processes_in(out) and not secret_files(out))
+
+    if (table := out / "runs.csv").exists() and table != damaged:
+        header, *rows = csv.reader(table.read_text().splitlines())
+        assert [len(row) for row in rows] == [len(header)] * 3
 
     records = [
         json.loads(file.read_text()) for file in out.glob("runs/*/run.json") if file != damaged
@@ -113,3 +158,46 @@ def test_a_fault_loses_nothing_and_a_rerun_completes_the_sweep(tmp_path, seed):
     completed = sweep.run_directly()
     assert [row["status"] for row in sweep.store.rows()] == ["ok"] * 3
     assert all(record in completed for record in finished)
+
+
+ON_A_FULL_DISK = """
+mount -t tmpfs -o size=256k disk "$1"
+head -c "$2" /dev/zero > "$1/filler"
+sweep() { "$3" -c "$4" "$1/../s.yaml" "$1/out"; }
+sweep "$@" || true
+cp -r "$1/out" "$1/../when-full"
+rm "$1/filler"
+sweep "$@"
+cp -r "$1/out" "$1/../at-last"
+"""
+SWEEP = """
+import sys, pathlib, weir.errors, weir.planning.plan, weir.sweep
+scenario, out = map(pathlib.Path, sys.argv[1:])
+with weir.errors.exiting_on_error():
+    sweep = weir.sweep.Sweep(weir.planning.plan.make_plan(scenario), out)
+    sweep.begin()
+    sweep.run_directly()
+"""
+
+
+@pytest.mark.parametrize("free_kib", [12, 44])
+def test_a_disk_that_really_fills_loses_nothing(tmp_path, free_kib):
+    private = ["unshare", "--mount", "--map-root-user"]
+    (disk := tmp_path / "disk").mkdir()
+    if subprocess.run([*private, "mount", "-t", "tmpfs", "disk", disk]).returncode:
+        pytest.skip("this machine allows no private mounts")
+    write_scenario(tmp_path / "s.yaml", timeout="30 s")
+    arguments = [disk, str((256 - free_kib) << 10), sys.executable, SWEEP]
+    done = subprocess.run(
+        [*private, "sh", "-ec", ON_A_FULL_DISK, "sh", *arguments], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert not secret_files(tmp_path / "when-full")
+    before, after = (finished_runs(tmp_path / name) for name in ("when-full", "at-last"))
+    assert len(before) < len(after) == 3
+    assert all(record in after for record in before)
+
+
+def finished_runs(out):
+    records = (json.loads(file.read_text()) for file in out.glob("runs/*/run.json"))
+    return [record for record in records if record["status"] == "ok"]
