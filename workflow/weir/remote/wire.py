@@ -42,7 +42,10 @@ class Inbox:
                 raise ConnectionError("the connection closed")
             _, marked, text = line.partition(_MARK)
         size, _, text = text.partition(b" ")
-        fields = json.loads(text)
+        try:
+            fields = json.loads(text)
+        except RecursionError:
+            fields = None
         if not isinstance(fields, dict) or not 0 <= int(size) <= MAX_PAYLOAD_BYTES:
             raise ValueError("a malformed message arrived")
         payload = self._stream.read(int(size))

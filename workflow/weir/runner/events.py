@@ -2,17 +2,19 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 Phase = Literal["setup", "offline", "online"]
-Seconds = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+# Sums over a thousand parties must still fit the 64-bit columns of a table.
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+Seconds = Annotated[float, Field(ge=0, lt=2**53, allow_inf_nan=False)]
 Decimal = Annotated[str, Field(pattern=r"^[0-9]{1,4000}$")]
 
 
 class Figures(BaseModel):
     seconds: Seconds
     cpu_seconds: Seconds | None = None
-    bytes: NonNegativeInt | None = None
+    bytes: Count | None = None
 
 
 class Started(BaseModel):
@@ -22,15 +24,15 @@ class Started(BaseModel):
 
 class Result(BaseModel):
     event: Literal["result"]
-    produced: NonNegativeInt
+    produced: Count
     phases: dict[Phase, Figures] = Field(min_length=1)
-    rounds: NonNegativeInt | None = None
-    peak_rss_bytes: NonNegativeInt | None = None
+    rounds: Count | None = None
+    peak_rss_bytes: Count | None = None
     modulus: Decimal | None = None
     mac_modulus: Decimal | None = None
     outputs: list[str] = Field(default_factory=list)
-    security_bits: NonNegativeInt | None = None
-    statistical_bits: NonNegativeInt | None = None
+    security_bits: Count | None = None
+    statistical_bits: Count | None = None
     library_work: list[str] = Field(default_factory=list)
     parameters: dict[str, Any] = Field(default_factory=dict)
     libraries: dict[str, Any] = Field(default_factory=dict)
@@ -44,7 +46,7 @@ class Unsupported(BaseModel):
 class Error(BaseModel):
     event: Literal["error"]
     reason: str
-    blame: NonNegativeInt | None = None
+    blame: Count | None = None
     symptom: Literal["timeout", "disconnect"] | None = None
 
 
