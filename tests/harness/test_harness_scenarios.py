@@ -77,6 +77,9 @@ def test_a_file_saved_as_utf16_gives_the_same_runs(plan):
         ("repetitions: 1", "timeout: 5", 2, "no unit"),
         ("repetitions: 1", "testbed: local", 6, "has no 'network'"),
         ("repetitions: 1", "testbed: emulate", 2, "did you mean 'emulated'"),
+        ("repetitions: 1", "inventory: hosts.yml", 2, "needs 'testbed: hosts'"),
+        ("backend: toy", "inventory: hosts.yml", 5, "needs 'testbed: hosts'"),
+        (str(TOY), "~no-such-user/toy", 1, "no home folder ~no-such-user"),
         ("toy-triples", "toy-tripels", 4, "did you mean 'toy-triples'"),
         ("protocol:", "protocl:", 4, "did you mean 'protocol'"),
         ("backend: toy", "backend: tox", 5, "did you mean 'toy'"),
@@ -104,6 +107,39 @@ def test_a_mistake_is_refused_with_its_line_and_cure(plan, tmp_path, old, new, l
         plan(CLEAN.replace(old, new))
     assert str(refusal.value).startswith(f"{tmp_path / 's.yaml'}:{line}: ")
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("protocol", "key", "clean", "typed"),
+    [
+        ("online", "preprocessing", "spdz2k", "SPDZ2K"),
+        ("online", "preprocessing", "triple-ot", "Triple_OT"),
+        ("online", "workload", "inner-product", "Inner Product"),
+        ("bmr", "circuit", "and:100000", "AND:1e5"),
+        ("bmr", "circuit", "adder:1024", "adder: 2^10"),
+    ],
+)
+def test_built_in_names_as_people_type_them(plan, protocol, key, clean, typed):
+    plans = [
+        plan(f"experiments: [{{protocol: {protocol}, {key}: '{name}'}}]") for name in (clean, typed)
+    ]
+    assert ids(plans[0]) == ids(plans[1])
+    assert plans[1].runs[0].cell.public[key] == clean
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ("protocol: online, preprocessing: triple-rwle", "did you mean 'triple-rlwe'"),
+        ("protocol: online, workload: comparsion", "did you mean 'comparison'"),
+        ("protocol: online, workload: ~no-such-user/c.txt", "no home folder"),
+        ("protocol: bmr, circuit: 'addr:8'", "did you mean 'adder'"),
+        ("protocol: bmr, circuit: 'and:2^40'", "from 1 to 10000000"),
+    ],
+)
+def test_what_is_neither_built_in_nor_a_file_is_refused(plan, keys, message):
+    with pytest.raises(WeirError, match=rf"s\.yaml:1: .*{message}"):
+        plan(f"experiments: [{{{keys}}}]")
 
 
 def test_oversized_files_and_alias_bombs_are_refused(plan):

@@ -124,3 +124,14 @@ def test_mistakes_are_named_before_anything_runs(homes, experiment, damage, mess
 def test_a_certificate_is_never_replaced(homes):
     with pytest.raises(WeirError, match="name the key with --key"):
         make_key(0, homes[0] / "elsewhere.key", homes[0] / "party-0.crt")
+
+
+def test_a_peer_may_be_its_address_alone(tmp_path):
+    def read(peers):
+        (tmp_path / "peers.yaml").write_text(f"peers: {peers}")
+        return read_peers(tmp_path / "peers.yaml")
+
+    assert read("[A:1, b:1]") == read("[{address: a:1, certificate: party-0.crt}, {address: b:1}]")
+    for peers, message in ("[a:1]", "2 'peers' or more"), ("[a:1, A:1]", "two parties have"):
+        with pytest.raises(WeirError, match=message):
+            read(peers)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from weir.errors import WeirError
 from weir.paths import DEFAULT_SCENARIO
+from weir.reading.document import parse_path
 from weir.reading.values import one_of, parse_boolean
 
 # Snakemake passes `--config` through YAML and through shells, which not every path survives.
@@ -30,8 +31,8 @@ class Settings:
             given = {known(name): str(value) for name, value in config.items()}
             given |= json.loads(os.environ.get(_VARIABLE, "{}"))
             return cls(
-                Path(given.get("scenario", DEFAULT_SCENARIO)).expanduser().absolute(),
-                Path(given["out"]).expanduser().absolute() if "out" in given else None,
+                parse_path(given.get("scenario", str(DEFAULT_SCENARIO))).absolute(),
+                parse_path(given["out"]).absolute() if "out" in given else None,
                 parse_boolean(given.get("keep_shares", "no")),
                 _job_size(given["runs_per_job"]) if "runs_per_job" in given else None,
                 parse_boolean(given.get("full", "no")),

@@ -55,5 +55,5 @@ def by_name(name: str) -> Circuit | None:
         return None
     generate, largest = _GENERATORS[kind]
     if not (size.isascii() and size.isdigit() and len(size) < 19 and 1 <= int(size) <= largest):
-        raise CircuitError(f"the size in '{name}' must be from 1 to {largest}, in plain digits")
+        raise CircuitError(f"the size in '{name}' must be from 1 to {largest}")
     return generate(int(size))

@@ -63,6 +63,8 @@ def region_of(place: str) -> str:
 
 
 def _place(text: str) -> str:
+    if "," in text:
+        raise ValueError(f"write a list as [{text}]")
     if not _PLACE.fullmatch(text.lower()):
         raise ValueError(f"'{text}' is no region such as eu-central-1, or zone such as us-east-1b")
     return text.lower()
@@ -78,7 +80,8 @@ def _operator(text: str) -> str:
     try:
         network = IPv4Network(text)
     except ValueError:
-        raise ValueError(f"'{text}' is no IPv4 address or network") from None
+        example = "such as 203.0.113.7 or 203.0.113.0/24"
+        raise ValueError(f"'{text}' is no IPv4 address or network, {example}") from None
     if network.prefixlen < _WIDEST_PREFIX:
         raise ValueError(f"{text} is wider than /{_WIDEST_PREFIX}; give your own address")
     if any(network.subnet_of(IPv4Network(private)) for private in _NEVER_SEEN_OUTSIDE):

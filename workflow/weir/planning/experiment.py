@@ -11,7 +11,7 @@ from contextlib import suppress
 
 from weir.planning.cell import Cell
 from weir.planning.scenario import Scenario, parse_repetitions
-from weir.planning.sites import SITE_KEYS, fit_channel, read_sites
+from weir.planning.sites import SITE_KEYS, fit_channel, read_sites, require_used
 from weir.reading.document import Node
 from weir.reading.values import one_of, parse_integer
 from weir.registry.backends import Backend, backends_offering, protocol_names
@@ -40,6 +40,7 @@ class Experiment:
         what = f"an experiment on {', '.join(self._teams)}"
         node.fields(what, self._keys_of(list(self._teams)))
         self._sites = read_sites(scenario.inherited | fields)
+        require_used(fields, self._sites)
         own = fields.get("repetitions")
         self.repetitions = (
             own.read("repetitions", parse_repetitions) if own else scenario.repetitions
@@ -170,7 +171,8 @@ def _public_values(offer: Offer, given: dict[str, Node]) -> dict[str, Value]:
 
 def _shown(key: Key, value: Value, node: Node | None) -> Value:
     """Paths and refused values appear as they were typed."""
-    if node is None or (value is not None and key.type != "folder" and not key.files(value)):
+    is_folder = key.type == "folder" and not key.is_builtin(str(value))
+    if node is None or (value is not None and not is_folder and not key.files(value)):
         return value
     if key.type == "integer":
         with suppress(ValueError):

@@ -13,6 +13,7 @@ from weir.planning.cell import Cell
 from weir.planning.experiment import Experiment
 from weir.planning.identity import cell_namer
 from weir.planning.scenario import Scenario, load_scenario
+from weir.planning.sites import require_used
 from weir.planning.tracing import basis_of
 from weir.registry.backends import load_tool
 from weir.remote.fitness import obstacle_on_hosts
@@ -72,6 +73,7 @@ def make_plan(path: Path, full: bool = False) -> Plan:
     """Raises WeirError for anything wrong with the scenario or a backend's file."""
     scenario = load_scenario(path.absolute(), full)
     cells = _cells(scenario)
+    require_used(scenario.inherited, (cell.site for cell, _ in cells))
     name_of, build_of, lacks = cell_namer(), cache(Build.of), cache(Build.lacks)
     planned: dict[tuple[str, bool], list[Run]] = defaultdict(list)
 

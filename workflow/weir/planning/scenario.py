@@ -80,7 +80,7 @@ def _parse_wait(text: str) -> float:
 def _backend_paths(listing: Node | None) -> list[Path]:
     places = []
     for node in listing.alternatives() if listing and listing.value else []:
-        place = node.file.parent / node.read("backend_paths", Path).expanduser()
+        place = node.path("backend_paths")
         if not backend_folders(place):
             raise node.error(f"backend_paths: no {MANIFEST} in {place} or directly below it")
         places.append(place)

@@ -1,8 +1,7 @@
 """An experiment's `testbed`, `network` and `channel`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from weir.planning.cell import Site
 from weir.planning.modelling import MODELLING_KEYS, read_modelling
@@ -42,6 +41,12 @@ def read_sites(fields: Mapping[str, Node]) -> list[Site]:
     ]
 
 
+def require_used(fields: Mapping[str, Node], sites: Iterable[Site]) -> None:
+    """Whoever names an inventory expects its hosts' figures, and must not get a model's."""
+    if "inventory" in fields and not any(site.inventory for site in sites):
+        raise fields["inventory"].error("'inventory' needs 'testbed: hosts'")
+
+
 def fit_channel(site: Site, backends: Sequence[Backend]) -> tuple[Site, str | None]:
     """`site` with a channel that all the backends speak, or the reason why there is none."""
     spoken = [
@@ -69,7 +74,7 @@ def _hosts(fields: Mapping[str, Node], testbeds: list[str]) -> tuple[Inventory |
     if "inventory" not in fields:
         raise fields["testbed"].error("'testbed: hosts' needs an 'inventory'")
     node = fields["inventory"]
-    file = node.file.parent / node.read("inventory", Path).expanduser()
+    file = node.path("inventory")
     return node.read("inventory", lambda _: load_inventory(file.resolve())), collect_shares
 
 

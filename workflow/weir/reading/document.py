@@ -34,6 +34,13 @@ def match(name: str, choices: Iterable[T]) -> T | None:
     return next((choice for choice in choices if canonical(str(choice)) == canonical(name)), None)
 
 
+def parse_path(text: str) -> Path:
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:
+        raise ValueError(f"there is no home folder {Path(text).parts[0]}") from None
+
+
 @dataclass(frozen=True, eq=False)
 class Node:
     file: Path
@@ -57,6 +64,10 @@ class Node:
             return parse(self.text())
         except ValueError as problem:
             raise self.error(f"{key}: {problem}") from None
+
+    def path(self, key: str) -> Path:
+        """The scalar as a path, which starts at the file's folder if it is relative."""
+        return self.file.parent / self.read(key, parse_path)
 
     def alternatives(self) -> list["Node"]:
         """The items of a list; anything else counts as a list of one."""
@@ -100,6 +111,11 @@ def read_document(path: Path) -> Node:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as problem:
         raise WeirError(f"{path}: {problem.strerror}") from None
+    return parse_document(content, path)
+
+
+def parse_document(content: bytes, path: Path) -> Node:
+    """`path` names the text in errors."""
     if len(content) > MAX_FILE_BYTES:
         raise WeirError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
     try:

@@ -7,7 +7,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from weir.reading.document import Node
+from weir.errors import suggest
+from weir.reading.document import Node, canonical, parse_path
 from weir.reading.values import one_of, parse_boolean, parse_integer
 
 Value = int | bool | str | dict[str, str] | None
@@ -128,10 +129,22 @@ class Key(Declaration):
                 return parse_boolean(text)
             case "text":
                 return text
-        for spelling in (text, text.lower()):
-            if self.is_builtin(spelling):
-                return spelling
-        return _existing(folder, text, want_folder=self.type == "folder")
+        return self._read_source(text, folder)
+
+    def _read_source(self, text: str, folder: Path) -> str:
+        """A built-in name in its one spelling, or else a path."""
+        name, colon, size = text.partition(":")
+        for spelling in (name, canonical(name), canonical(name).replace("_", "-")):
+            if self.is_builtin(spelling + colon + size):
+                is_sized = self.circuit and colon
+                return spelling + colon + (str(parse_integer(size.strip())) if is_sized else size)
+        try:
+            return _existing(folder, text, want_folder=self.type == "folder")
+        except ValueError as problem:
+            if not self.builtin or "/" in text:
+                raise
+            hint = suggest(name, re.findall(r"[a-z][\w-]+", self.builtin.pattern))
+            raise ValueError(f"{problem}, and no such name is built in; {hint}") from None
 
     def _within_limits(self, number: int) -> int:
         allowed = self.choices or [number]
@@ -163,7 +176,7 @@ class Key(Declaration):
 
 
 def _existing(folder: Path, name: str, want_folder: bool = False) -> str:
-    path = (folder / Path(name).expanduser()).resolve()
+    path = (folder / parse_path(name)).resolve()
     if not (path.is_dir() if want_folder else path.is_file()):
         raise ValueError(f"there is no {'folder' if want_folder else 'file'} {path}")
     return str(path)

@@ -39,11 +39,13 @@ class Peers:
 def read_peers(file: Path) -> Peers:
     document = read_document(file.absolute())
     fields = document.fields("a peers file", ("peers", "scenario"))
-    if "peers" not in fields:
-        raise document.error("a peers file needs a list of 'peers'")
+    listed = fields["peers"].alternatives() if "peers" in fields else []
+    if len(listed) < 2:
+        raise fields.get("peers", document).error("a peers file needs a list of 2 'peers' or more")
     endpoints, certificates = [], []
-    for party, node in enumerate(fields["peers"].alternatives()):
-        peer = node.fields("a peer", ("address", "certificate"))
+    for party, node in enumerate(listed):
+        is_bare = isinstance(node.value, str)
+        peer = {"address": node} if is_bare else node.fields("a peer", ("address", "certificate"))
         if "address" not in peer:
             raise node.error("a peer needs an 'address'")
         endpoints.append(peer["address"].read("address", parse_endpoint))
@@ -57,9 +59,8 @@ def read_peers(file: Path) -> Peers:
 def parse_endpoint(text: str) -> Endpoint:
     if not (match := re.fullmatch(r"(\w[\w.-]*):(\d+)", text)):
         raise ValueError(f"'{text}' is not a host's name or IPv4 address, a colon and a port")
-    return Endpoint(match[1], integer_within(1, 65535)(match[2]))
+    return Endpoint(match[1].lower(), integer_within(1, 65535)(match[2]))
 
 
 def _path(fields: dict[str, Node], key: str) -> Path | None:
-    node = fields.get(key)
-    return node.file.parent / node.read(key, Path).expanduser() if node else None
+    return fields[key].path(key) if key in fields else None

@@ -7,7 +7,7 @@ online:
     preprocessing:
       type: folder
       default: spdz
-      builtin: spdz|spdz2k|multipars|triple-(rlwe|ot|paillier|dgk)
+      builtin: spdz|spdz2k|multipars|triple-rlwe|triple-ot|triple-paillier|triple-dgk
       tuples:
         own: [preprocessing, workload, inputs, count, width, value_bits, opening, input_masks, tuples]
         primes:
