@@ -3,6 +3,8 @@ import re
 import pytest
 from harness_support import echo, eventually, processes_in, secret_files, triples
 
+from weir import testbeds
+
 
 def test_a_good_run_is_verified_and_its_figures_are_combined(run_toy):
     (run,) = run_toy(triples(parties=3, bits=20, count="2^7"))
@@ -119,3 +121,16 @@ def test_a_protocol_may_start_fewer_processes_than_parties(run_toy):
 def test_text_that_a_spreadsheet_would_run_stays_text(run_toy):
     (run,) = run_toy(echo(), name="=1+1")
     assert (run.row["scenario"], run.record["scenario"]) == ("'=1+1", "=1+1")
+
+
+def test_a_failed_run_leaves_the_next_a_new_testbed(run_toy, monkeypatch):
+    raised = []
+
+    def open_testbed(*arguments):
+        raised.append(arguments)
+        return testbeds.open_testbed(*arguments)
+
+    monkeypatch.setattr("weir.runner.batch.open_testbed", open_testbed)
+    runs = run_toy(triples(fault=["wrong-triple", "none", "orphan"]))
+    assert [run.row["status"] for run in runs] == ["failed", "ok", "ok"]
+    assert len(raised) == 2

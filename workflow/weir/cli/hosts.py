@@ -71,8 +71,7 @@ def party(
         raise WeirError(f"name a scenario, here or as 'scenario' in {peers_file}")
     record, folder = run_alone(number, peers, scenario, key, listen, out)
     if record["status"] != "ok":
-        reason = "".join(filter(str.isprintable, record["reason"]))
-        print(f"{record['status']}: {reason}", file=sys.stderr)
+        print(f"{record['status']}: {record['reason']}", file=sys.stderr)
         raise typer.Exit(1)
     print(f"Made {record['produced']:,} items; verified: {str(record['verified']).lower()}")
     if record["outputs"]:

@@ -18,7 +18,7 @@ from weir.remote.peers import Peers
 from weir.remote.performance import fingerprint, perform
 from weir.remote.session import open_session
 from weir.results.store import Record
-from weir.runner.batch import parties_log, redacted
+from weir.runner.logs import parties_log, shown_reason
 from weir.runner.record import blank_record
 from weir.runner.tls import make_identity
 from weir.testbeds import BrokenTestbed
@@ -74,8 +74,8 @@ def run_alone(
                 ran = perform(crew, plan.scenario, lambda _: str(out), run, janitor.scratch, record)
             except BrokenTestbed as problem:
                 raise WeirError(str(problem)) from None
-    print(redacted(parties_log(ran), run.cell), end="", file=sys.stderr)
-    return record | {"reason": redacted(record["reason"], run.cell)}, out
+    print(parties_log(ran, run.cell), end="", file=sys.stderr)
+    return record | {"reason": shown_reason(record["reason"], run.cell)}, out
 
 
 def _only_run(plan: Plan, file: Path, parties: int) -> Run:

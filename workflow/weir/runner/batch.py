@@ -1,25 +1,22 @@
 """Running a batch: raise its network once, then run, verify and record each run in turn."""
 
-import re
 import secrets
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from weir.janitor import Janitor
 from weir.locks import machine_alone
-from weir.planning.cell import Cell
 from weir.planning.plan import Batch, Plan, Run
 from weir.results.store import Record, Store
 from weir.runner.judge import failed, judge, unsupported
 from weir.runner.launch import launch, share_folder
+from weir.runner.logs import parties_log, shown_reason
 from weir.runner.party import Party
 from weir.runner.record import blank_record
 from weir.testbeds import BrokenTestbed, LinkCheck, Testbed, UnsupportedNetwork, open_testbed
-
-MAX_REASON_LENGTH = 1000
 
 
 @dataclass(frozen=True)
@@ -65,7 +62,7 @@ class Runner:
             while waiting:
                 status = self._run(waiting.pop(0), stage, janitor)
                 # The network may be what failed, so later runs get a new and newly checked one.
-                if status == "failed" and (batch.network or batch.testbed == "hosts"):
+                if status == "failed":
                     return
 
     @contextmanager
@@ -95,8 +92,8 @@ class Runner:
                 share_folder(folder, party.index).rename(share_folder(staged, party.index))
         # First, so that a disk that the shares have filled has room for the record.
         shutil.rmtree(folder)
-        if log := parties_log(parties):
-            (staged / "log.txt").write_text(redacted(log, run.cell), encoding="utf-8")
+        if log := parties_log(parties, run.cell):
+            (staged / "log.txt").write_text(log, encoding="utf-8")
         self._record(run, record, janitor)
         return str(record["status"])
 
@@ -120,8 +117,7 @@ class Runner:
         waiting.clear()
 
     def _record(self, run: Run, record: Record, janitor: Janitor) -> None:
-        reason = " ".join(redacted(record["reason"], run.cell).split())
-        record["reason"] = "".join(filter(str.isprintable, reason[:MAX_REASON_LENGTH]))
+        record["reason"] = shown_reason(record["reason"], run.cell)
         self.store.add(record, staging(janitor))
         self.announce(run, record)
 
@@ -151,23 +147,3 @@ def staging(janitor: Janitor) -> Path:
     folder = janitor.scratch / "staged"
     folder.mkdir(exist_ok=True)
     return folder
-
-
-def parties_log(parties: Sequence[Party]) -> str:
-    lines = []
-    for party in parties:
-        lines += [
-            f"party {party.index}: {line}\n"
-            for line in party.log.decode(errors="replace").splitlines()
-        ]
-        if party.error:
-            lines.append(f"party {party.index} reported: {party.error.reason}\n")
-    return "".join(lines)
-
-
-def redacted(text: str, cell: Cell) -> str:
-    """A careless backend may print an input. Values too short to tell from other text stay."""
-    for secret in cell.private_texts():
-        if len(secret) > 2:
-            text = re.sub(re.escape(secret), "<private>", text, flags=re.IGNORECASE)
-    return text
