@@ -13,10 +13,17 @@ from weir.testbeds import (
     LinkCheck,
     Network,
     UnsupportedNetwork,
-    link_check,
     network_to_json,
 )
-from weir.testbeds.link_check import Ends, Measurement, between, rtt_tolerance_ms, take_steps
+from weir.testbeds.measurements import (
+    Ends,
+    Measurement,
+    Step,
+    bandwidth,
+    between,
+    rtt_tolerance_ms,
+    take_steps,
+)
 from weir.testbeds.streams import warm_up_seconds
 
 _ECHOES = 15
@@ -37,7 +44,7 @@ class Links:
         if self.network:
             self._shape(self.network)
         rtts: dict[Ends, float] = {}
-        steps: list[link_check.Step] = [partial(self._delays, rtts)]
+        steps: list[Step] = [partial(self._delays, rtts)]
         steps += [partial(self._bandwidth, ends, rtts) for ends in _ring(len(self.sessions))]
         first, *_ = tcp = ask_each("tcp_settings", {session: {} for session in self.sessions})
         settings = {
@@ -96,7 +103,7 @@ class Links:
         answers = self._between([ends], "flood", warm_up=warm_up * attempt, window=window * attempt)
         rates = [answer["bit_s"] for answer in answers]
         worst = max(rates, key=lambda rate: abs(rate - asked)) if asked else min(rates)
-        return [link_check.bandwidth(between(ends), asked, worst)]
+        return [bandwidth(between(ends), asked, worst)]
 
     def _between(self, pairs: Sequence[Ends], do: str, **arguments: float) -> list[wire.Fields]:
         """Each pair's two answers, the dialler's first."""
