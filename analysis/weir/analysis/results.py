@@ -11,6 +11,7 @@ import pandas as pd
 
 from weir.analysis import records, schema
 from weir.analysis.records import ResultsError
+from weir.spreadsheets import as_typed
 
 __all__ = ["Folder", "ResultsError", "key_columns", "load"]
 
@@ -82,9 +83,7 @@ def _filled_rows(file: TextIO) -> Iterator[tuple[int, list[str]]]:
 
 
 def _clean(field: str) -> str | None:
-    """Undoes the apostrophe that keeps a spreadsheet from running the text as a formula."""
-    field = field.strip()
-    return (field[1:] if field.startswith(("'=", "'+", "'-", "'@")) else field) or None
+    return as_typed(field.strip()) or None
 
 
 def _parse(text: "pd.Series[str]", name: str, path: Path) -> pd.Series:

@@ -9,6 +9,7 @@ from weir.analysis import wording
 from weir.analysis.cells import Cell
 from weir.analysis.estimates import Estimate, Ratio
 from weir.analysis.measures import Measure
+from weir.spreadsheets import inert
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Table:
         columns = self.columns()
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(_inert(part) for each in columns.items() for part in _csv_header(*each))
+        writer.writerow(inert(part) for each in columns.items() for part in _csv_header(*each))
         for row in self.rows:
             fields: list[object] = []
             for name, sample in columns.items():
@@ -80,7 +81,7 @@ class Table:
                 if isinstance(sample, Figure):
                     fields += entry.values if isinstance(entry, Figure) else [None] * 3
                 else:
-                    fields.append(_inert(_plain(entry)))
+                    fields.append(inert(_plain(entry)))
             writer.writerow(fields)
         return text.getvalue()
 
@@ -132,8 +133,3 @@ def _csv_header(name: str, sample: Entry) -> list[str]:
         return [name]
     unit = f" ({sample.unit})" if sample.unit else ""
     return [f"{name}{part}{unit}" for part in ("", " low", " high")]
-
-
-def _inert(text: str) -> str:
-    """Keeps a spreadsheet from running the text as a formula."""
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -14,11 +14,11 @@ from typing import Any
 from weir.files import write_atomically
 from weir.paths import WORK_FOLDER
 from weir.results.columns import COMMON_KEYS, LEADING, TRAILING
+from weir.spreadsheets import inert
 
 Record = dict[str, Any]
 
 _ALWAYS_PRESENT = {"run_id", "status", "source", "keys", "provisional", "shares_kept"}
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,4 @@ def _field(value: object) -> object:
         return str(value).lower()
     if isinstance(value, dict):
         return json.dumps(value, sort_keys=True)
-    # A spreadsheet would run such text as a formula.
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
-        return f"'{value}"
-    return value
+    return inert(value) if isinstance(value, str) else value
