@@ -141,6 +141,8 @@ def test_the_confirming_scenario_plans_the_first_choice(tmp_path, task):
         (["--count", "2^33"], "outside the limits"),
         (["--security", "strong"], "unknown"),
         (["--bandwidth", "100"], "both --bandwidth and --rtt"),
+        (["--network", "{bandwidth: 1 Gbit/s, rtt: 1 ms, rtt: 9 ms}"], "'rtt' is repeated"),
+        (["--network", "~no-such-user/network.yaml"], "no home folder"),
         (["--network", "{bandwidth: 1 Gbit/s, rtt: 9 ms, loss: 1%}"], "does not model loss"),
         (["--by", "cost"], "needs --price"),
         (["--price-per-gb", "nan"], "not negative"),

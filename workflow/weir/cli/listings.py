@@ -12,6 +12,7 @@ from weir.planning.capacity import require_room
 from weir.planning.plan import into_batches, make_plan, started_cells
 from weir.reading.values import one_of
 from weir.registry.backends import backends_offering, find_backends, load_tool, protocol_names
+from weir.registry.spending import source_key
 from weir.results.machine import describe_machine
 from weir.testbeds import DELAY_LINE_FOLDER, Finding, diagnose
 from weir.toolchain import diagnose_tools
@@ -58,8 +59,9 @@ def print_backends() -> None:
         offering = backends_offering(name, backends)
         protocol = offering[0].protocols[name]
         adversaries = [protocol.adversary, *(c.adversary for c in protocol.cases if c.adversary)]
+        adversary = "its tuples'" if source_key(protocol) else ", ".join(dict.fromkeys(adversaries))
         names = ", ".join(backend.name for backend in offering)
-        rows.append([name, ", ".join(dict.fromkeys(adversaries)), names, protocol.summary])
+        rows.append([name, adversary, names, protocol.summary])
     print_table(["protocol", "adversary", "backends", ""], rows)
     print("\n'weir list PROTOCOL' shows a protocol's keys; 'weir doctor' what a backend lacks.")
 

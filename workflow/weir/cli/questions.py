@@ -1,6 +1,7 @@
 """Between `advise` and the harness: its options, the backends' declarations, and scenarios."""
 
 import math
+import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -16,14 +17,14 @@ from weir.analysis.costs.catalogue import COUNT, Variant
 from weir.analysis.costs.profile import MOST_ITEMS, MOST_PARTIES
 from weir.errors import WeirError
 from weir.planning.modelling import parse_speed
-from weir.reading.document import Node, canonical, read_document
+from weir.reading.document import Node, canonical, parse_document, parse_path, read_document
 from weir.reading.values import integer_within, one_of
 from weir.registry.backends import Backend, find_backends
 from weir.registry.offers import make_offer
 from weir.results.machine import cores
 from weir.simulation.coverage import obstacle
 from weir.simulation.profiling import reach_of
-from weir.testbeds import Network, NetworkError, network_label, network_to_json, parse_network
+from weir.testbeds import Network, network_label, network_to_json, parse_network
 
 _MOST_BITS = 4096
 # A confirming scenario holds the choice, and its nearest rivals within this factor of time.
@@ -41,15 +42,12 @@ def read_network(network: str | None, bandwidth: str | None, rtt: str | None) ->
             raise WeirError("give --network, or both --bandwidth and --rtt")
         value = {"bandwidth": bandwidth, "rtt": rtt}
     elif network and network.lstrip().startswith("{"):
-        try:
-            value = yaml.load(network, yaml.BaseLoader)
-        except (yaml.YAMLError, RecursionError):
-            raise WeirError("--network: write {bandwidth: 100 Mbit/s, rtt: 40 ms}") from None
-    elif network and Path(network).suffix.lower() in (".yaml", ".yml", ".json"):
-        value = _network_in(Path(network).expanduser())
+        value = parse_document(os.fsencode(network), Path("--network")).plain()
     try:
+        if isinstance(value, str) and Path(value).suffix.lower() in (".yaml", ".yml", ".json"):
+            value = _network_in(parse_path(value))
         found = parse_network(value)
-    except NetworkError as problem:
+    except ValueError as problem:
         raise WeirError(f"--network: {problem}") from None
     if reason := obstacle(found):
         raise WeirError(f"--network: {reason}")

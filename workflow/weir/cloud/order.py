@@ -2,13 +2,11 @@
 
 import platform
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from ipaddress import IPv4Network
 from pathlib import Path
-from typing import TypeVar
 
-from weir.reading.document import read_document
+from weir.reading.document import read_document, read_one
 from weir.reading.values import integer_within
 
 # A security group holds 60 rules unless the account's quota was raised.
@@ -19,7 +17,6 @@ _KEYS = ("regions", "ssh_from", "instance_type", "minutes", "disk_gib")
 _PLACE = re.compile(r"([a-z]{2}(?:-[a-z]+)+-\d)[a-z]?")
 _NEVER_SEEN_OUTSIDE = ("10.0.0.0/8", "127.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")
 _WIDEST_PREFIX = 24
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -41,15 +38,14 @@ def read_order(path: Path) -> Order:
     if not 2 <= len(places) <= MAX_PARTIES:
         raise fields["regions"].error(f"regions: list one for each of 2 to {MAX_PARTIES} parties")
 
-    def optional(name: str, parse: Callable[[str], T], default: T) -> T:
-        return fields[name].read(name, parse) if name in fields else default
-
     return Order(
         places,
         fields["ssh_from"].read("ssh_from", _operator),
-        optional("instance_type", _instance_type, "c7g.xlarge" if is_arm() else "c7i.xlarge"),
-        optional("minutes", integer_within(10, MAX_MINUTES), 120),
-        optional("disk_gib", integer_within(8, 16_384), 30),
+        read_one(
+            fields, "instance_type", _instance_type, "c7g.xlarge" if is_arm() else "c7i.xlarge"
+        ),
+        read_one(fields, "minutes", integer_within(10, MAX_MINUTES), 120),
+        read_one(fields, "disk_gib", integer_within(8, 16_384), 30),
     )
 
 

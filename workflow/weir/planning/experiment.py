@@ -12,7 +12,7 @@ from contextlib import suppress
 from weir.planning.cell import Cell
 from weir.planning.scenario import Scenario, parse_repetitions
 from weir.planning.sites import SITE_KEYS, fit_channel, read_sites, require_used
-from weir.reading.document import Node
+from weir.reading.document import Node, read_one
 from weir.reading.values import one_of, parse_integer
 from weir.registry.backends import Backend, backends_offering, protocol_names
 from weir.registry.keys import Key, Value
@@ -41,10 +41,7 @@ class Experiment:
         node.fields(what, self._keys_of(list(self._teams)))
         self._sites = read_sites(scenario.inherited | fields)
         require_used(fields, self._sites)
-        own = fields.get("repetitions")
-        self.repetitions = (
-            own.read("repetitions", parse_repetitions) if own else scenario.repetitions
-        )
+        self.repetitions = read_one(fields, "repetitions", parse_repetitions, scenario.repetitions)
         self._lists = {
             key: value.alternatives() for key, value in fields.items() if key not in _HARNESS_KEYS
         }

@@ -2,16 +2,13 @@
 
 import itertools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
-from weir.reading.document import Node
+from weir.reading.document import Node, read_distinct
 from weir.reading.values import one_of, parse_boolean
 
 MODELLING_KEYS = ("cpu_speed", "extrapolate")
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -21,15 +18,11 @@ class Modelling:
 
 
 def read_modelling(fields: Mapping[str, Node], is_simulated: bool) -> list[Modelling]:
-    def choices(key: str, parse: Callable[[str], T], default: T) -> list[T]:
-        if key not in fields:
-            return [default]
-        if not is_simulated:
+    for key in MODELLING_KEYS:
+        if key in fields and not is_simulated:
             raise fields[key].error(f"'{key}' needs 'testbed: simulated'")
-        return list(dict.fromkeys(node.read(key, parse) for node in fields[key].alternatives()))
-
-    speeds = choices("cpu_speed", parse_speed, 1.0)
-    ways = choices("extrapolate", _parse_extrapolate, None)
+    speeds = read_distinct(fields, "cpu_speed", parse_speed, 1.0)
+    ways = read_distinct(fields, "extrapolate", _parse_extrapolate, None)
     return list(itertools.starmap(Modelling, itertools.product(speeds, ways)))
 
 

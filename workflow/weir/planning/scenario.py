@@ -1,12 +1,10 @@
 """A scenario file's top level."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 from weir.planning.modelling import MODELLING_KEYS
-from weir.reading.document import Node, read_document
+from weir.reading.document import Node, read_document, read_one
 from weir.reading.values import integer_within
 from weir.registry.backends import MANIFEST, Backend, backend_folders, find_backends
 from weir.testbeds.units import parse_time
@@ -28,8 +26,6 @@ _KEYS = (
 )
 
 parse_repetitions = integer_within(1, MAX_REPETITIONS)
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -56,14 +52,11 @@ def load_scenario(path: Path, full: bool = False) -> Scenario:
     if "experiments" not in fields or fields["experiments"].value is None:
         raise fields.get("experiments", document).error("a scenario needs a list of 'experiments'")
 
-    def setting(key: str, parse: Callable[[str], T], default: T) -> T:
-        return fields[key].read(key, parse) if key in fields else default
-
     return Scenario(
-        name=setting("name", str, path.stem),
-        repetitions=setting("repetitions", parse_repetitions, 3),
-        timeout=setting("timeout", _parse_wait, 60.0),
-        deadline=setting("deadline", _parse_wait, 3600.0),
+        name=read_one(fields, "name", str, path.stem),
+        repetitions=read_one(fields, "repetitions", parse_repetitions, 3),
+        timeout=read_one(fields, "timeout", _parse_wait, 60.0),
+        deadline=read_one(fields, "deadline", _parse_wait, 3600.0),
         backends=find_backends(_backend_paths(fields.get("backend_paths"))),
         experiments=fields["experiments"].alternatives(),
         inherited={key: fields[key] for key in INHERITED if key in fields},

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from weir.planning.cell import Site
 from weir.planning.modelling import MODELLING_KEYS, read_modelling
-from weir.reading.document import Node
+from weir.reading.document import Node, read_distinct
 from weir.reading.values import one_of, parse_boolean
 from weir.registry.backends import Backend
 from weir.remote.inventory import Inventory, load_inventory
@@ -17,8 +17,8 @@ _ON_ONE_MACHINE = {"local", "emulated"}
 
 
 def read_sites(fields: Mapping[str, Node]) -> list[Site]:
-    testbeds = _choices(fields, "testbed", KINDS, "emulated")
-    channels = _choices(fields, "channel", ("tls", "plain"), "tls")
+    testbeds = read_distinct(fields, "testbed", one_of(KINDS), "emulated")
+    channels = read_distinct(fields, "channel", one_of(("tls", "plain")), "tls")
     if "plain" in channels and set(testbeds) - _ON_ONE_MACHINE:
         raise fields["channel"].error("channel: 'plain' exists for 'local' and 'emulated' alone")
     networks = [NAMED_NETWORKS[DEFAULT_NETWORK]]
@@ -76,12 +76,6 @@ def _hosts(fields: Mapping[str, Node], testbeds: list[str]) -> tuple[Inventory |
     node = fields["inventory"]
     file = node.path("inventory")
     return node.read("inventory", lambda _: load_inventory(file.resolve())), collect_shares
-
-
-def _choices(fields: Mapping[str, Node], key: str, known: Sequence[str], default: str) -> list[str]:
-    if key not in fields:
-        return [default]
-    return list(dict.fromkeys(node.read(key, one_of(known)) for node in fields[key].alternatives()))
 
 
 def _network(node: Node) -> Network:

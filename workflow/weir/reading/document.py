@@ -3,7 +3,7 @@
 Scalars stay text, so that `0x1f`, `no` and `1e6` mean what their key says, not what YAML guesses.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -103,6 +103,19 @@ class Node:
         if isinstance(self.value, list):
             return [node.plain() for node in self.value]
         return self.value
+
+
+def read_one(fields: Mapping[str, Node], key: str, parse: Callable[[str], T], default: T) -> T:
+    return fields[key].read(key, parse) if key in fields else default
+
+
+def read_distinct(
+    fields: Mapping[str, Node], key: str, parse: Callable[[str], T], default: T
+) -> list[T]:
+    """The values of a key that may hold a list."""
+    if key not in fields:
+        return [default]
+    return list(dict.fromkeys(node.read(key, parse) for node in fields[key].alternatives()))
 
 
 def read_document(path: Path) -> Node:
