@@ -24,6 +24,7 @@ def read(tmp_path):
         "\N{BYTE ORDER MARK}" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "  # note\n\n\t").replace(" ", "\N{NO-BREAK SPACE}"),
         CLEAN.replace("\n", "; ").strip(),
+        CLEAN.upper(),
     ],
 )
 def test_a_circuit_means_the_same_however_it_is_saved(read, text):

@@ -108,6 +108,8 @@ BEGIN = {"stream": 1, "cpu_nanos": 5, "step": "begin", "phase": "setup"}
     [
         ({"step": "dance"}, "is no step"),
         ({"step": "send", "peer": 1, "bytes": -1}, "is no step"),
+        ({"step": "end", "cpu_nanos": 10**400}, "is no step"),
+        ({"step": "end", "note": "x" * trace.LONGEST_LINE}, "is no step"),
         ({"step": "send", "peer": 2}, "cannot have happened"),
         ({"step": "send"}, "cannot have happened"),
         ({"step": "end", "cpu_nanos": 1}, "cannot have happened"),
@@ -120,3 +122,13 @@ def test_a_backends_bad_trace_is_named(tmp_path, line, complaint):
         trace.party_file(tmp_path, party).write_text("\n".join(map(json.dumps, lines)))
     with pytest.raises(trace.TraceError, match=complaint):
         trace.gather(tmp_path, 2)
+
+
+def test_threads_nested_without_end_are_refused(tmp_path):
+    nested = (
+        {"stream": stream, "cpu_nanos": 9, "step": "spawn", "streams": [stream + 1]}
+        for stream in range(1, 2000)
+    )
+    trace.party_file(tmp_path, 0).write_text("\n".join(map(json.dumps, [BEGIN, *nested])))
+    with pytest.raises(trace.TraceError, match="nested its threads"):
+        trace.gather(tmp_path, 1)

@@ -58,7 +58,7 @@ class _Compiler:
                     self._wires[name] = self._wire(value)
                 case ast.AugAssign(ast.Name(name) as target, operator, value):
                     self._wires[name] = self._wire(ast.BinOp(target, operator, value))
-                case ast.Expr(ast.Call(ast.Name("output")) as call):
+                case ast.Expr(ast.Call(ast.Name(name)) as call) if name.lower() == "output":
                     self._wire(call)
                 case _:
                     raise ValueError("expected NAME = EXPRESSION, or output(EXPRESSION)")
@@ -84,8 +84,8 @@ class _Compiler:
             case ast.Subscript(vector, place):
                 wire = self._wire(vector)
                 return circuit.slice(wire, _rows(place, circuit.lengths[wire]))
-            case ast.Call(ast.Name(name), arguments, []) if name in _CALLS:
-                return self._call(name, arguments)
+            case ast.Call(ast.Name(name), arguments, []) if name.lower() in _CALLS:
+                return self._call(name.lower(), arguments)
             case ast.Call(ast.Name(name), _, []):
                 raise ValueError(f"there is no function '{name[:40]}'; {suggest(name, _CALLS)}")
         raise ValueError(

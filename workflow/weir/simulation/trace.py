@@ -11,9 +11,12 @@ from typing import Any, Literal
 from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from weir.files import write_atomically
+from weir.runner.events import Count
 
 FILE_NAME = "trace.json.gz"
 MAIN_STREAM = 1
+LONGEST_LINE = 1 << 20
+DEEPEST_THREAD = 32
 
 # A step's kind, the CPU nanoseconds that led up to it, its subject and its bytes. The subject is
 # a peer, a phase's name, or the streams of the threads that it started.
@@ -27,11 +30,11 @@ class TraceError(Exception):
 
 class _Line(BaseModel):
     stream: NonNegativeInt
-    cpu_nanos: NonNegativeInt
+    cpu_nanos: Count
     step: Literal["begin", "send", "receive", "spawn", "end"]
     phase: Literal["setup", "offline", "online"] | None = None
     peer: NonNegativeInt | None = None
-    bytes: NonNegativeInt = 0
+    bytes: Count = 0
     streams: list[NonNegativeInt] | None = None
 
 
@@ -92,7 +95,7 @@ def _read(folder: Path, party: int, parties: int) -> Threads:
     threads: Threads = defaultdict(list)
     clocks: dict[int, int] = defaultdict(int)
     with party_file(folder, party).open("rb") as file:
-        for number, text in enumerate(file, 1):
+        for number, text in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 1):
             try:
                 line = _Line.model_validate_json(text)
             except ValidationError:
@@ -118,15 +121,17 @@ def _stages(threads: Threads, party: int) -> list[tuple[str, Threads]]:
         elif kind != "end":
             raise TraceError(f"party {party} worked outside any phase")
 
-    def adopt(steps: Sequence[Step], family: Threads) -> None:
+    def adopt(steps: Sequence[Step], family: Threads, depth: int) -> None:
+        if depth > DEEPEST_THREAD:
+            raise TraceError(f"party {party} nested its threads more than {DEEPEST_THREAD} deep")
         for stream in (
             each for kind, _, streams, _ in steps if kind == "spawn" for each in streams
         ):
             if stream not in threads:
                 raise TraceError(f"party {party} started a thread that left no trace")
             family[stream] = threads.pop(stream)
-            adopt(family[stream], family)
+            adopt(family[stream], family, depth + 1)
 
     for _, family in stages:
-        adopt(family[MAIN_STREAM], family)
+        adopt(family[MAIN_STREAM], family, 0)
     return stages
