@@ -7,12 +7,9 @@ experiments:
   - {protocol: triple-rlwe, backend: seal, preset: paper, bits: 64, count: 2^20}
   - {protocol: triple-rlwe, backend: rust, bits: [8, 16, 32, 64], count: 2^20}
   - {protocol: triple-ot, backend: rust, bits: 64, count: 2^20}
+  # The paper's Case I, against Case II.
+  - {protocol: triple-rlwe, packing: [slots, interpolation], bits: [1, 4, 8, 15, 16], count: 2^20}
   # Memory.
-  - {protocol: [triple-rlwe, triple-ot], backend: rust, bits: 64, count: 2^24}
+  - &once {protocol: [triple-rlwe, triple-ot], backend: rust, bits: 64, count: 2^24, repetitions: 1}
   # Time against the link's floor.
-  - protocol: [triple-rlwe, triple-ot]
-    backend: rust
-    testbed: emulated
-    network: wan
-    bits: 64
-    count: 2^20
+  - {<<: *once, testbed: emulated, network: wan, count: 2^20}
