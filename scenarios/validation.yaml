@@ -3,7 +3,7 @@
 # Three parties run only where they mostly wait, so that two cores are enough.
 name: validation
 testbed: [emulated, simulated]
-repetitions: 1
+repetitions: 3
 experiments:
   - protocol: [triple-rlwe, triple-ot]
     count: 2^17
