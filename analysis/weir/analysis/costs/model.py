@@ -93,7 +93,7 @@ class CostModel:
             ].profile.keys():
                 continue
             produced = self.produced(size.count) if knows_batch else size.produced
-            nearest = self.samples[self._distances(size.parties, size.produced).argmin()]
+            nearest = self.samples[int(self._distances(size.parties, size.produced).argmin())]
             there = other.profile(size.parties, produced)
             here = other.profile(nearest.parties, nearest.produced)
             profile = {
@@ -189,7 +189,9 @@ class CostModel:
 
     def _distances(self, parties: int, items: int) -> Vector:
         """In doublings."""
-        return abs(np.log2(self._peers / (parties - 1))) + abs(np.log2(self._items / items))
+        return np.asarray(
+            abs(np.log2(self._peers / (parties - 1))) + abs(np.log2(self._items / items))
+        )
 
 
 def _scaled(value: float, before: float, after: float) -> float:
