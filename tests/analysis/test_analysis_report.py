@@ -1,12 +1,13 @@
 import csv
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from made_up_results import run, sweep, write
 from rich.console import Console
 
-from weir.analysis import summary, write_report
+from weir.analysis import summary, tables, write_report
 
 MARKUP = "=1+1</script><img src=x onerror=alert(1)>[red]"
 LATEX = r"\input{x}_50%&$#"
@@ -118,6 +119,14 @@ def test_each_exhibit_comes_in_both_formats(report):
     assert stems["csv"] == stems["tex"] != set()
     assert (files / "triples-time.pdf").read_bytes().startswith(b"%PDF")
     assert MARKUP in "".join(ElementTree.parse(files / "triples-time.svg").getroot().itertext())
+
+
+def test_pdflatex_knows_every_symbol_that_weir_writes():
+    sources = Path(tables.__file__).parent.rglob("*.*")
+    text = "".join(file.read_text("utf-8") for file in sources if file.suffix in (".py", ".yaml"))
+    latex = text.translate(tables._LATEX)
+    # LaTeX's default input encoding covers Latin-1 and these.
+    assert {symbol for symbol in latex if ord(symbol) > 255} <= set("†‡“”")
 
 
 def test_names_stay_text_in_spreadsheets_and_latex(report):

@@ -114,6 +114,11 @@ _LATEX = str.maketrans(
         "µ": r"$\mu$",
         "·": r"$\cdot$",
         "∞": r"$\infty$",
+        "≈": r"$\approx$",
+        "δ": r"$\delta$",
+        "⌈": r"$\lceil$",
+        "⌉": r"$\rceil$",
+        "₂": r"$_2$",
         wording.TIMES: r"$\times$",
         wording.DASH: "--",
     }
