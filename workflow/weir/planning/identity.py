@@ -30,8 +30,7 @@ def cell_namer() -> Callable[[Cell], str]:
         terms += [site.testbed, network, site.channel]
         terms += [site.modelling.extrapolate] if site.modelling else []
         if site.inventory:
-            hosts = site.inventory.hosts[: cell.processes]
-            terms += [[[host.name, host.endpoint.address] for host in hosts], site.collect_shares]
+            terms += [site.inventory.identities()[: cell.processes], site.collect_shares]
         for key_name, value in cell.values.items():
             key = cell.declared.keys[key_name]
             contents = [content(file) for file in key.files(value)]

@@ -89,8 +89,14 @@ def make_plan(path: Path, full: bool = False) -> Plan:
         terms = [name, [build.id for build in builds], unsupported, *(r[0].id for r in traced)]
         known += [
             Run(
-                *(digest([*terms, repetition]), cell, repetition, builds, unsupported),
-                *(basis.source, tuple(runs[repetition - 1] for runs in traced), is_traced),
+                digest([*terms, repetition]),
+                cell,
+                repetition,
+                builds,
+                unsupported,
+                source=basis.source,
+                traces=tuple(runs[repetition - 1] for runs in traced),
+                is_traced=is_traced,
             )
             for repetition in range(len(known) + 1, repetitions + 1)
         ]

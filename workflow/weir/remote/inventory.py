@@ -32,6 +32,10 @@ class Inventory:
     file: Path
     hosts: tuple[Host, ...]
 
+    def identities(self) -> list[list[str]]:
+        """What tells each host from another, in the names of runs and of machines."""
+        return [[host.name, host.endpoint.address] for host in self.hosts]
+
 
 def load_inventory(file: Path) -> Inventory:
     """Raises ValueError. Connects to no host."""

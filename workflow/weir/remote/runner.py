@@ -51,7 +51,7 @@ class HostsRunner(Runner):
         """An inventory counts as one machine, so that the report compares all runs on it."""
         inventory = run.cell.site.inventory
         assert inventory
-        identity = digest([[host.name, host.endpoint.address] for host in inventory.hosts])[:8]
+        identity = digest(inventory.identities())[:8]
         return super()._blank(run, link_check) | {
             "inventory": str(inventory.file),
             "machine_id": identity,
