@@ -50,6 +50,7 @@
           ps.psutil
           ps.pydantic
           ps.pytest
+          ps.pytest-xdist
           ps.pyyaml
           ps.rich
           ps.scipy

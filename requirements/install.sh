@@ -96,6 +96,10 @@ install_python() {
         ln -sfn "$venv" "$root/.venv"
     fi
     export PATH=$venv/bin:$PATH
+    # Modules compile as they are first used, into the cache and never beside their sources.
+    # Many images forbid bytecode, and every process would then compile its libraries anew.
+    export PYTHONPYCACHEPREFIX=$cache/bytecode
+    unset PYTHONDONTWRITEBYTECODE
 }
 
 need_build_and_network_tools() {

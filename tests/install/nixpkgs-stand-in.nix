@@ -7,8 +7,8 @@ let
 
   pythonPackages = { toPythonModule = same; } // named [
     "altair" "ansible" "ansible-core" "boto3" "cryptography" "gmpy2" "jinja2" "mininet-python"
-    "numpy" "pandas" "platformdirs" "psutil" "pydantic" "pytest" "pyyaml" "rich" "scipy" "simpy"
-    "typer" "vl-convert-python"
+    "numpy" "pandas" "platformdirs" "psutil" "pydantic" "pytest" "pytest-xdist" "pyyaml"
+    "rich" "scipy" "simpy" "typer" "vl-convert-python"
   ];
   pkgs = {
     clangStdenv.mkDerivation = same;

@@ -36,7 +36,9 @@ def run_workflow(
 def run_tests() -> int:
     if not (ROOT / "tests").is_dir():
         raise WeirError("the tests come with a checkout of Weir, not with the installed package")
-    commands = ["cargo", "test", "--locked"], [sys.executable, "-m", "pytest"]
+    # By file, since a file's tests may share hosts. Reordered, the slowest files would come last.
+    workers = ["-n", "auto", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
+    commands = ["cargo", "test", "--locked"], [sys.executable, "-m", "pytest", *workers]
     statuses = [subprocess.call(command, cwd=ROOT) for command in commands]
     return int(any(statuses))
 
