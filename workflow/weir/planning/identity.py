@@ -13,15 +13,19 @@ from weir.locks import waiting_for
 from weir.planning.cell import Cell
 from weir.testbeds import network_to_json
 
-# Variables that change what a party does.
-PARTY_ENVIRONMENT = ("WEIR_SIMD",)
+_PARTY_VARIABLES = ("WEIR_SIMD",)
+
+
+def party_environment() -> dict[str, str]:
+    """The variables that change what a party does, where they are set."""
+    return {name: os.environ[name] for name in _PARTY_VARIABLES if name in os.environ}
 
 
 def cell_namer() -> Callable[[Cell], str]:
     """A function that names cells, and reads each input file once."""
     content = cache(_content)
     secret = cache(_secret)
-    environment = {name: os.environ[name] for name in PARTY_ENVIRONMENT if name in os.environ}
+    environment = party_environment()
 
     def name(cell: Cell) -> str:
         site = cell.site

@@ -1,6 +1,5 @@
 """One run's parties, each behind the agent of its host."""
 
-import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -11,7 +10,7 @@ from typing import Self
 from weir.builds import Build
 from weir.planning.capacity import disk_per_party, format_size, memory_per_party
 from weir.planning.cell import Cell
-from weir.planning.identity import PARTY_ENVIRONMENT
+from weir.planning.identity import party_environment
 from weir.planning.plan import Run
 from weir.planning.scenario import Scenario
 from weir.remote import wire
@@ -177,9 +176,7 @@ class Seated:
         key = crew.identity.private_key if crew.identity else Path(seat["private_key"])
         shares = folder / output.format(party=party)
         job = make_job(run, self._scenario, party, listen, peers, key, shares) | {"keys": keys}
-        settings = [
-            f"{name}={os.environ[name]}" for name in PARTY_ENVIRONMENT if name in os.environ
-        ]
+        settings = [f"{name}={value}" for name, value in party_environment().items()]
         command = crew.command(run.builds[party % len(run.builds)], crew.sessions[party])
         return {"command": ["env", *settings, *command], "job": job, "files": files}
 

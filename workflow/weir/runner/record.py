@@ -5,6 +5,7 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any, TypeVar, get_args
 
+from weir.planning.identity import party_environment
 from weir.planning.plan import Run
 from weir.results.columns import DETAILS, FORMAT, TRAILING
 from weir.results.machine import commit, cores, describe_machine
@@ -36,7 +37,8 @@ def blank_record(run: Run, scenario: str, link_check: LinkCheck | None) -> Recor
         "bandwidth_mbit_s": network and network.bandwidth / 1e6,
         "rtt_ms": network and round(network.rtt * 1e3, 6),
         "scenario": scenario,
-        "build": "+".join(build.id for build in run.builds),
+        # Other vector instructions run other code, whose times must not be pooled with this one's.
+        "build": "+".join([*party_environment().values(), *(build.id for build in run.builds)]),
         "machine_id": describe_machine()["id"],
         "format": FORMAT,
         "keys": cell.public,
