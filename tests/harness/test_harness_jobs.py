@@ -63,5 +63,5 @@ def test_a_folder_that_a_job_script_would_misread_is_refused(settings, tmp_path)
 
 
 def test_a_job_has_at_least_one_run():
-    with pytest.raises(WeirError, match="runs_per_job is '0'"):
+    with pytest.raises(WeirError, match="runs_per_job: 0 is outside the limits"):
         Settings.read({"runs_per_job": 0})

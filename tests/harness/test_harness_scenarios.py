@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 from harness_support import TOY
 
+from weir.cli.listings import print_plan
 from weir.errors import WeirError
-from weir.paths import ROOT
+from weir.paths import ROOT, find_scenario
 from weir.planning.capacity import require_room
 from weir.planning.plan import into_batches, make_plan, started_cells
 from weir.reading.values import parse_integer
@@ -40,7 +43,10 @@ def test_a_million_as_people_type_it(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["64,128", "1.5", "1.000", "024", "9^9^9", "1e999999999", "1/0", "", "many", "True", "\0"],
+    [
+        *("64,128", "1.5", "1.000", "024", "9^9^9", "1e999999999", "1/0", "", "many", "True", "\0"),
+        *("8-4", "64/32", "128/64/2", "2..5", "2 to 5"),
+    ],
 )
 def test_what_is_not_one_whole_number_is_refused(text):
     with pytest.raises(ValueError, match=r"number"):
@@ -58,6 +64,7 @@ def test_what_is_not_one_whole_number_is_refused(text):
         (": paper", ": 'Paper'"),
         ("1048576", "2**20"),
         ("wan", "{bandwidth: 100Mbps, RTT: 0.1 s}"),
+        ("wan", "{bandwidth: [100Mbps], rtt: 0.1 s, Congestion-Control: Reno}"),
         ("    preset: paper", "    <<: {preset: paper, count: 5}"),
     ],
 )
@@ -87,6 +94,11 @@ def test_a_file_saved_as_utf16_gives_the_same_runs(plan):
         ("backend: toy", "backend: []", 5, "the list is empty"),
         ("wan", "{bandwidth: 100, rtt: 1 ms}", 6, "no unit"),
         ("wan", "wann", 6, "did you mean 'wan'"),
+        ("repetitions: 1", "network: wan", 2, "belongs in an item of 'experiments'"),
+        ("backend: toy", "timeout: 5 s", 5, "belongs at the top level"),
+        ("backend: toy", "rtt: 5 ms", 5, "belongs in 'network'"),
+        ("wan", "{bandwidth: 1 Gbit/s, rtt: [1 ms, 2 ms], name: a}", 6, "several networks"),
+        ("wan", f"{{mtu: &n {list(range(99))}, rtt: *n}}", 6, "9,801 networks"),
         ("count", "cuont", 7, "did you mean 'count'"),
         ("count: 1048576", "count:", 7, "the value is missing"),
         ("count: 1048576", "bits: [16, 30]", 7, "the nearest is 32"),
@@ -176,6 +188,33 @@ def test_a_full_grid_that_is_missing_or_misspelt_is_refused(plan, tmp_path):
         make_plan(tmp_path / "s.yaml", full=True)
     with pytest.raises(WeirError, match="did you mean 'experiments'"):
         plan(CLEAN + "full: {experimnts: []}")
+
+
+def test_check_finds_a_mistake_in_the_full_grid(plan, tmp_path):
+    plan(CLEAN + "full: {repetitions: many}")
+    with pytest.raises(WeirError, match=r"s\.yaml:9: repetitions"):
+        print_plan(tmp_path / "s.yaml", full=False)
+
+
+def test_waits_may_be_minutes_and_hours(plan):
+    scenario = plan(CLEAN + "timeout: 5 min\ndeadline: 1.5h").scenario
+    assert (scenario.timeout, scenario.deadline) == (300, 5400)
+
+
+def test_lists_in_a_network_multiply(plan):
+    grid = "{bandwidth: [100 Mbit/s, 2 Gbit/s], rtt: [1 ms, 100 ms], regions: [a, a]}"
+    networks = [run.cell.site.network for run in plan(CLEAN.replace("wan", grid)).runs]
+    assert [(each.bandwidth, each.rtt, each.regions) for each in networks] == [
+        (bandwidth, rtt, ("a", "a")) for bandwidth in (10**8, 2 * 10**9) for rtt in (0.001, 0.1)
+    ]
+
+
+def test_a_shipped_scenario_goes_by_its_name_unless_the_user_has_that_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert find_scenario(Path("networks")) == ROOT / "scenarios" / "networks.yaml"
+    assert find_scenario(Path("networks.yaml")) == tmp_path / "networks.yaml"
+    (tmp_path / "networks").touch()
+    assert find_scenario(Path("networks")) == tmp_path / "networks"
 
 
 def test_an_experiment_may_have_repetitions_of_its_own(plan):

@@ -63,6 +63,7 @@ def test_a_killed_workflow_leaves_nothing_behind_and_resumes(tmp_path):
     resumed = call(*command)
     assert resumed.returncode == 1, resumed.stderr
     assert statuses(out) == ["ok", "ok", "failed"]
+    assert "Job stats" not in resumed.stderr
     assert finished.read_bytes() == before
     assert f"Report: {out / 'report.html'}" in resumed.stdout
     assert sorted(file.name for file in tmp_path.iterdir()) == ["gate", scenario.name, out.name]

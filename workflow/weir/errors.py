@@ -10,6 +10,10 @@ class WeirError(Exception):
     """Something that the user can mend. The message names the cause."""
 
 
+class RunsFailed(SystemExit):
+    """The workflow has finished, and its table has a failed row."""
+
+
 @contextmanager
 def exiting_on_error(*others: type[Exception]) -> Iterator[None]:
     """Ends the program with the message and status 2."""
@@ -17,8 +21,14 @@ def exiting_on_error(*others: type[Exception]) -> Iterator[None]:
     try:
         yield
     except shown as problem:
-        print(f"error: {problem}", file=sys.stderr)
+        print(f"error: {describe(problem)}", file=sys.stderr)
         raise SystemExit(2) from None
+
+
+def describe(problem: Exception) -> str:
+    if isinstance(problem, OSError) and problem.strerror:
+        return f"{problem.filename}: {problem.strerror}" if problem.filename else problem.strerror
+    return str(problem)
 
 
 def suggest(word: str, choices: Iterable[object]) -> str:

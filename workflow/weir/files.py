@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -21,6 +22,18 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o644) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def sync_files(files: Iterable[Path]) -> None:
+    """Returns once they would outlive a loss of power."""
+    for file in files:
+        with file.open("rb") as opened:
+            os.fsync(opened.fileno())
+
+
+def nearest_existing(path: Path) -> Path:
+    """`path`, or else the nearest of its parents that exists."""
+    return next(place for place in (path, *path.absolute().parents) if place.exists())
 
 
 def digest(value: object) -> str:

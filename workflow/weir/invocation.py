@@ -14,7 +14,7 @@ from pathlib import Path
 from snakemake.exceptions import WorkflowError
 
 from weir import jobs
-from weir.errors import exiting_on_error
+from weir.errors import RunsFailed, WeirError, describe, exiting_on_error
 from weir.paths import WORK_FOLDER
 from weir.planning.plan import Run, make_plan
 from weir.results.outcome import print_outcome
@@ -89,10 +89,16 @@ class Invocation:
         except Exception as problem:
             with suppress(OSError):
                 Path(log[0]).write_text(traceback.format_exc())
-            raise WorkflowError(f"{type(problem).__name__}: {problem}") from None
+            is_expected = isinstance(problem, WeirError | OSError)
+            cause = describe(problem) if is_expected else f"{type(problem).__name__}: {problem}"
+            raise WorkflowError(cause) from None
 
     def finish(self) -> None:
-        print_outcome(self.sweep.store)
+        """To Snakemake a failed run is a result, so that the report is written before this."""
+        store = self.sweep.store
+        print_outcome(store)
+        if any(row["status"] == "failed" for row in store.rows()):
+            raise RunsFailed(1)
 
     def _order(self, job: str) -> Path:
         return Path(self.folder, self.marker("orders", job))

@@ -13,11 +13,18 @@ ROOT = _INSTALLED if _INSTALLED.is_dir() else _PACKAGE.parents[1]
 BACKENDS = ROOT / "backends"
 SNAKEFILE = ROOT / "workflow" / "Snakefile"
 PROFILES = ROOT / "workflow" / "profiles"
-DEFAULT_SCENARIO = ROOT / "scenarios" / "quick.yaml"
+SCENARIOS = ROOT / "scenarios"
+DEFAULT_SCENARIO = SCENARIOS / "quick.yaml"
 COST_MODELS = ROOT / "results" / "reference" / "costs.csv"
 
 # Inside a result folder: locks, markers and the files of runs in progress.
 WORK_FOLDER = ".weir"
+
+
+def find_scenario(typed: Path) -> Path:
+    """The user's file, or else the shipped scenario of that name, such as `papers/multipars`."""
+    shipped = SCENARIOS / f"{typed}.yaml"
+    return shipped if not typed.is_file() and shipped.is_file() else typed.absolute()
 
 
 def cache() -> Path:

@@ -2,17 +2,21 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
+from typing import TypeVar
 
 from weir.errors import WeirError
-from weir.paths import DEFAULT_SCENARIO
+from weir.paths import DEFAULT_SCENARIO, find_scenario
+from weir.planning.plan import MAX_RUNS
 from weir.reading.document import parse_path
-from weir.reading.values import one_of, parse_boolean
+from weir.reading.values import integer_within, one_of, parse_boolean
 
 # Snakemake passes `--config` through YAML and through shells, which not every path survives.
 _VARIABLE = "WEIR_SETTINGS"
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -30,22 +34,24 @@ class Settings:
         try:
             given = {known(name): str(value) for name, value in config.items()}
             given |= json.loads(os.environ.get(_VARIABLE, "{}"))
-            return cls(
-                parse_path(given.get("scenario", str(DEFAULT_SCENARIO))).absolute(),
-                parse_path(given["out"]).absolute() if "out" in given else None,
-                parse_boolean(given.get("keep_shares", "no")),
-                _job_size(given["runs_per_job"]) if "runs_per_job" in given else None,
-                parse_boolean(given.get("full", "no")),
-            )
         except ValueError as problem:
             raise WeirError(f"--config: {problem}") from None
+
+        def read(name: str, parse: Callable[[str], T]) -> T | None:
+            try:
+                return parse(given[name]) if name in given else None
+            except ValueError as problem:
+                raise WeirError(f"--config: {name}: {problem}") from None
+
+        out = read("out", parse_path)
+        return cls(
+            find_scenario(read("scenario", parse_path) or DEFAULT_SCENARIO),
+            out and out.absolute(),
+            bool(read("keep_shares", parse_boolean)),
+            read("runs_per_job", integer_within(1, MAX_RUNS)),
+            bool(read("full", parse_boolean)),
+        )
 
     def export(self) -> None:
         given = {name: str(value) for name, value in vars(self).items() if value is not None}
         os.environ[_VARIABLE] = json.dumps(given)
-
-
-def _job_size(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ValueError(f"runs_per_job is '{text}', and must be a whole number above 0")
-    return int(text)

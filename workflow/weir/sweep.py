@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from weir.errors import WeirError
-from weir.files import write_atomically
+from weir.files import nearest_existing, write_atomically
 from weir.locks import claim_folder, machine_shared
 from weir.planning.capacity import require_room
 from weir.planning.plan import Batch, Plan, Run, into_batches, started_cells
@@ -28,6 +28,8 @@ class Sweep:
         self.plan = plan
         self.store = Store(out.absolute() if out else plan.default_folder, node_scratch)
         self.keep_shares = keep_shares
+        if not (place := nearest_existing(self.store.folder)).is_dir():
+            raise WeirError(f"cannot write results to {self.store.folder}: {place} is a file")
         self.pending = [run for run in plan.runs if self.store.is_pending(run.id, keep_shares)]
         self.builds = plan.builds_for(self.pending)
         self.batches = into_batches(self.pending)
@@ -62,7 +64,9 @@ class Sweep:
             print(problem, file=sys.stderr)
 
     def measure(self, runs: Iterable[Run]) -> None:
-        for batch in into_batches(runs).values():
+        # Another workflow may have finished some before this one took the folder.
+        left = (run for run in runs if self.store.is_pending(run.id, self.keep_shares))
+        for batch in into_batches(left).values():
             self._measure_batch(batch)
 
     def _measure_batch(self, batch: Batch) -> None:

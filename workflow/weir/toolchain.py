@@ -18,6 +18,11 @@ _PROGRAMS = {
 }
 
 
+def release() -> dict[str, str]:
+    """Its `version` and `rust-version`, from the one file that a checkout and a package share."""
+    return dict(tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"])
+
+
 def diagnose_tools() -> list[Finding]:
     findings = [_rust()]
     for program, (package, use) in _PROGRAMS.items():
@@ -31,8 +36,7 @@ def _from_debian(name: str, ok: bool, use: str, package: str) -> Finding:
 
 
 def _rust() -> Finding:
-    workspace = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]
-    wanted = workspace["package"]["rust-version"]
+    wanted = release()["rust-version"]
     found = _version(_output("cargo", "--version") or "")
     shown = ".".join(map(str, found)) or "none"
     if found >= _version(wanted):

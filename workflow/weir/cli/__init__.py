@@ -11,7 +11,7 @@ from typer import Argument, Option
 from weir.cli import cloud, hosts
 from weir.cli.advising import advise, models
 from weir.errors import exiting_on_error
-from weir.paths import DEFAULT_SCENARIO
+from weir.paths import DEFAULT_SCENARIO, find_scenario
 
 app = typer.Typer(
     help="Benchmarks multi-party computation on checked networks, and verifies every output.",
@@ -25,9 +25,30 @@ app.add_typer(cloud.app, name="cloud")
 
 ScenarioFile = Annotated[
     Path,
-    Argument(metavar="[SCENARIO]", help="A scenario file.", show_default="scenarios/quick.yaml"),
+    Argument(
+        metavar="SCENARIO",
+        help="A scenario file, or the name of a shipped one.",
+        show_default="quick",
+    ),
 ]
 Full = Annotated[bool, Option("--full", help="Take the scenario's full grid: its key `full`.")]
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from weir.toolchain import release
+
+        print(f"weir {release()['version']}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", callback=_print_version, help="Print Weir's version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command()
@@ -47,7 +68,7 @@ def run(
     """Build, run, verify and report. Exits with 1 if a run failed."""
     from weir.cli.running import run_workflow
 
-    raise typer.Exit(run_workflow(scenario, out, keep_shares, profile, full))
+    raise typer.Exit(run_workflow(find_scenario(scenario), out, keep_shares, profile, full))
 
 
 @app.command()
@@ -65,13 +86,13 @@ def check(
         raise typer.Exit(check_backend(backend))
     from weir.cli.listings import print_plan
 
-    print_plan(scenario, full)
+    print_plan(find_scenario(scenario), full)
 
 
 @app.command("list")
 def list_(
     name: Annotated[
-        str | None, Argument(metavar="[PROTOCOL]", help="Show this protocol's keys.")
+        str | None, Argument(metavar="PROTOCOL", help="Show this protocol's keys.")
     ] = None,
 ) -> None:
     """Show the backends and their protocols."""
@@ -96,7 +117,7 @@ def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="A result folder.")],
     more: Annotated[
         list[Path] | None,
-        Argument(metavar="[DIR]...", help="Further folders to merge into its report."),
+        Argument(metavar="MORE", help="Further folders to merge into its report."),
     ] = None,
     paper_tables: Annotated[
         Path | None,
@@ -123,8 +144,8 @@ def report(
 
 @app.command()
 def compare(
-    old: Annotated[Path, Argument(help="The result folder to compare against.")],
-    new: Annotated[Path, Argument(help="The result folder to judge.")],
+    old: Annotated[Path, Argument(metavar="OLD", help="The result folder to compare against.")],
+    new: Annotated[Path, Argument(metavar="NEW", help="The result folder to judge.")],
     tolerance: Annotated[
         float, Option(min=0, help="The slowdown to let pass, as a fraction.")
     ] = 0.1,

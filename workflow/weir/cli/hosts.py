@@ -38,7 +38,7 @@ def party(
     ],
     scenario: Annotated[
         Path | None,
-        Argument(metavar="[SCENARIO]", help="One cell.", show_default="the peers file's"),
+        Argument(metavar="SCENARIO", help="One cell.", show_default="the peers file's"),
     ] = None,
     key: Annotated[
         Path | None,

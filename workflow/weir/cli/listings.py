@@ -23,6 +23,7 @@ MAX_CELLS_SHOWN = 100
 def print_plan(scenario: Path, full: bool) -> None:
     plan = make_plan(scenario, full)
     require_room(started_cells(plan.runs), plan.default_folder, keep_shares=False)
+    unasked = make_plan(scenario, full=True) if plan.scenario.has_full_grid and not full else None
     firsts = [run for run in plan.runs if run.repetition == 1]
     keys = list(dict.fromkeys(key for run in firsts for key in run.cell.public))
     rows = [
@@ -43,6 +44,8 @@ def print_plan(scenario: Path, full: bool) -> None:
         f"{repetitions} = {_counted(len(plan.runs), 'run')}, "
         f"on {_counted(len(into_batches(plan.runs)), 'testbed')}"
     )
+    if unasked:
+        print(f"With --full: {_counted(len(unasked.runs), 'run')}")
     if builds := plan.builds_for(plan.runs):
         print(f"To build first: {', '.join(builds)}")
     for reason, cells in Counter(run.unsupported for run in firsts if run.unsupported).items():

@@ -1,10 +1,11 @@
 """The commands that start other programs: the workflow, and the tests."""
 
+import logging
 import subprocess
 import sys
 from pathlib import Path
 
-from weir.errors import WeirError, suggest
+from weir.errors import RunsFailed, WeirError, suggest
 from weir.paths import PROFILES, ROOT, SNAKEFILE
 from weir.planning.plan import make_plan
 from weir.results.outcome import print_outcome
@@ -23,14 +24,15 @@ def run_workflow(
         print_outcome(store)
         return 0
     store.folder.mkdir(parents=True, exist_ok=True)
-    Settings(scenario.absolute(), store.folder, keep_shares, full=full).export()
+    Settings(scenario, store.folder, keep_shares, full=full).export()
     arguments = [
         *("--snakefile", SNAKEFILE, "--directory", store.folder),
         *("--workflow-profile", profile_folder),
     ]
-    if status := _snakemake(list(map(str, arguments))):
-        return status
-    return int(any(row["status"] == "failed" for row in store.rows()))
+    if profile == "default":
+        # Weir tells of each run itself. Snakemake's account of its jobs would bury that.
+        logging.getLogger("snakemake.logging").addFilter(lambda it: it.levelno > logging.INFO)
+    return _snakemake(list(map(str, arguments)))
 
 
 def run_tests() -> int:
@@ -57,6 +59,8 @@ def _snakemake(arguments: list[str]) -> int:
 
     try:
         main(arguments)
+    except RunsFailed:
+        return 1
     except SystemExit as ending:
         return 2 if ending.code else 0
     return 0

@@ -8,6 +8,7 @@ from pathlib import Path
 from weir.errors import WeirError, suggest
 from weir.export import mp_spdz
 from weir.export.stored import StoredTuples
+from weir.files import nearest_existing, sync_files
 
 TARGETS = ("mp-spdz",)
 
@@ -38,7 +39,7 @@ class Export:
             raise WeirError(
                 f"{self._folder} already holds preprocessing: use it up, or choose another folder"
             )
-        nearest = next(place for place in self._folder.absolute().parents if place.exists())
+        nearest = nearest_existing(self._folder.parent)
         if not nearest.is_dir() or not os.access(nearest, os.W_OK):
             raise WeirError(f"cannot make a folder in {nearest}")
         self.tuples.verify()
@@ -53,6 +54,7 @@ class Export:
             draft = Path(scratch, layout.folder)
             draft.mkdir(mode=0o700)
             counts = mp_spdz.write(self.tuples, layout, draft)
+            sync_files(draft.iterdir())
             self.tuples.retire()
             if len(self.tuples.held) == self.tuples.parties:
                 draft.rename(self._folder)

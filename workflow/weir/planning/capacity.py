@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from weir import circuits
+from weir.files import nearest_existing
 from weir.planning.cell import Cell
 from weir.reading.values import evaluate
 from weir.results.machine import memory_bytes
@@ -22,7 +23,7 @@ def fits_in_memory(cell: Cell) -> bool:
 def require_room(cells: Iterable[Cell], out: Path, keep_shares: bool) -> None:
     """`cells` has an entry for each run that starts processes."""
     memory = memory_bytes()
-    free = shutil.disk_usage(next(place for place in (out, *out.parents) if place.exists())).free
+    free = shutil.disk_usage(nearest_existing(out)).free
     kept = 0
     for cell, repetitions in Counter(cells).items():
         needed = _memory(cell)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from weir.planning.cell import Cell
-from weir.planning.scenario import Scenario, parse_repetitions
+from weir.planning.scenario import TOP_LEVEL_KEYS, Scenario, parse_repetitions
 from weir.planning.sites import SITE_KEYS, fit_channel, read_sites, require_used
 from weir.reading.document import Node, read_one
 from weir.reading.values import one_of, parse_integer
@@ -21,6 +21,10 @@ from weir.registry.offers import Offer, Refusal, make_offer
 Team = tuple[Backend, ...]
 
 _HARNESS_KEYS = ("protocol", "backend", "repetitions", *SITE_KEYS)
+_ELSEWHERE = {
+    TOP_LEVEL_KEYS: "at the top level, beside 'experiments'",
+    ("bandwidth", "rtt", "jitter", "loss"): "in 'network', as in {bandwidth: 1 Gbit/s, rtt: 5 ms}",
+}
 
 
 class Experiment:
@@ -38,7 +42,10 @@ class Experiment:
             self._protocol(item, teams) for item in fields["protocol"].alternatives()
         )
         what = f"an experiment on {', '.join(self._teams)}"
-        node.fields(what, self._keys_of(list(self._teams)))
+        known = self._keys_of(list(self._teams))
+        for keys, place in _ELSEWHERE.items():
+            node.refuse_misplaced(set(keys).difference(known), place)
+        node.fields(what, known)
         self._sites = read_sites(scenario.inherited | fields)
         require_used(fields, self._sites)
         self.repetitions = read_one(fields, "repetitions", parse_repetitions, scenario.repetitions)

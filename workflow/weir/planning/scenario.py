@@ -7,6 +7,7 @@ from weir.planning.modelling import MODELLING_KEYS
 from weir.reading.document import Node, read_document, read_one
 from weir.reading.values import integer_within
 from weir.registry.backends import MANIFEST, Backend, backend_folders, find_backends
+from weir.results.columns import COMMON_KEYS
 from weir.testbeds.units import parse_time
 
 MAX_REPETITIONS = 1000
@@ -14,16 +15,9 @@ MAX_WAIT_SECONDS = 7 * 24 * 3600
 
 # An experiment may override these.
 INHERITED = ("testbed", "channel", "inventory", "collect_shares", *MODELLING_KEYS)
-_KEYS = (
-    "name",
-    "description",
-    "repetitions",
-    "timeout",
-    "deadline",
-    "backend_paths",
-    "experiments",
-    *INHERITED,
-)
+TOP_LEVEL_KEYS = ("name", "description", "timeout", "deadline", "backend_paths", "experiments")
+_KEYS = (*TOP_LEVEL_KEYS, "repetitions", *INHERITED)
+_OF_AN_EXPERIMENT = ("protocol", "backend", "network", *COMMON_KEYS)
 
 parse_repetitions = integer_within(1, MAX_REPETITIONS)
 
@@ -37,13 +31,13 @@ class Scenario:
     backends: dict[str, Backend]
     experiments: list[Node]
     inherited: dict[str, Node]
+    has_full_grid: bool
 
 
 def load_scenario(path: Path, full: bool = False) -> Scenario:
     """With `full`, the keys under the file's `full` replace those above it."""
     document = read_document(path)
-    if "protocol" in document.fields("a scenario"):
-        raise document.at(["protocol"]).error("'protocol' belongs in an item of 'experiments'")
+    document.refuse_misplaced(_OF_AN_EXPERIMENT, "in an item of 'experiments'")
     fields = document.fields("a scenario", (*_KEYS, "full"))
     if full and "full" not in fields:
         raise document.error("the full grid was asked for, but this scenario has no 'full'")
@@ -60,6 +54,7 @@ def load_scenario(path: Path, full: bool = False) -> Scenario:
         backends=find_backends(_backend_paths(fields.get("backend_paths"))),
         experiments=fields["experiments"].alternatives(),
         inherited={key: fields[key] for key in INHERITED if key in fields},
+        has_full_grid="full" in fields,
     )
 
 

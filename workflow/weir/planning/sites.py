@@ -1,11 +1,13 @@
 """An experiment's `testbed`, `network` and `channel`."""
 
+import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from weir.planning.cell import Site
 from weir.planning.modelling import MODELLING_KEYS, read_modelling
-from weir.reading.document import Node, read_distinct
+from weir.reading.document import Node, canonical, read_distinct
 from weir.reading.values import one_of, parse_boolean
 from weir.registry.backends import Backend
 from weir.remote.inventory import Inventory, load_inventory
@@ -13,6 +15,8 @@ from weir.testbeds import KINDS, NAMED_NETWORKS, Network, NetworkError, parse_ne
 
 SITE_KEYS = ("testbed", "network", "channel", "inventory", "collect_shares", *MODELLING_KEYS)
 DEFAULT_NETWORK = "lan1"
+MAX_NETWORKS = 1000
+_DESCRIBING_ONE_NETWORK = ("regions", "routes", "links")
 _ON_ONE_MACHINE = {"local", "emulated"}
 
 
@@ -27,7 +31,8 @@ def read_sites(fields: Mapping[str, Node]) -> list[Site]:
             raise fields["network"].error(
                 "the 'local' testbed has no 'network'; remove it, or use 'testbed: emulated'"
             )
-        networks = list(dict.fromkeys(map(_network, fields["network"].alternatives())))
+        listed = fields["network"].alternatives()
+        networks = list(dict.fromkeys(_network(one) for each in listed for one in _grid(each)))
     modellings = read_modelling(fields, "simulated" in testbeds)
     inventory, collect_shares = _hosts(fields, testbeds)
     unshaped = {"local"} if "network" in fields else {"local", "hosts"}
@@ -76,6 +81,25 @@ def _hosts(fields: Mapping[str, Node], testbeds: list[str]) -> tuple[Inventory |
     node = fields["inventory"]
     file = node.path("inventory")
     return node.read("inventory", lambda _: load_inventory(file.resolve())), collect_shares
+
+
+def _grid(node: Node) -> list[Node]:
+    """A network for each combination, where a mapping lists several bandwidths or the like."""
+    if not isinstance(node.value, dict):
+        return [node]
+    lists = {
+        key: [entry] if canonical(key) in _DESCRIBING_ONE_NETWORK else entry.alternatives()
+        for key, entry in node.value.items()
+    }
+    size = math.prod(map(len, lists.values()))
+    if size > MAX_NETWORKS:
+        raise node.error(f"network: this makes {size:,} networks; the limit is {MAX_NETWORKS:,}")
+    if size > 1 and "name" in node.fields("a network"):
+        raise node.error("network: one 'name' cannot stand for several networks; leave it out")
+    return [
+        replace(node, value=dict(zip(lists, entries, strict=True)))
+        for entries in itertools.product(*lists.values())
+    ]
 
 
 def _network(node: Node) -> Network:

@@ -3,7 +3,7 @@
 Scalars stay text, so that `0x1f`, `no` and `1e6` mean what their key says, not what YAML guesses.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -86,6 +86,12 @@ class Node:
                 if key not in names:
                     raise node.error(f"unknown key '{key}' in {what}; {suggest(key, names)}")
         return fields
+
+    def refuse_misplaced(self, keys: Container[str], place: str) -> None:
+        """For keys that exist elsewhere, the nearest choice here would only mislead."""
+        for key, node in self.value.items() if isinstance(self.value, dict) else ():
+            if canonical(key) in keys:
+                raise node.error(f"'{key}' belongs {place}")
 
     def at(self, path: Iterable[str | int]) -> "Node":
         """The deepest node along `path` that exists."""

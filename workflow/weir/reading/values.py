@@ -20,6 +20,8 @@ _SUFFIXES = {"k": 10**3, "K": 10**3, "M": 10**6, "G": 10**9, "Ki": 2**10, "Mi": 
 _SUFFIXED = re.compile(rf"([\d._]+) ?({'|'.join(_SUFFIXES)})")
 # `64,128` may be two numbers, so one separator counts only before 000.
 _GROUPED = re.compile(r"\d{1,3}(?:([, '\u00a0\u202f])\d{3}(?:\1\d{3})+|[, '\u00a0\u202f]000)")
+# `2-5` and `64/32` look like several values, and arithmetic would quietly make one of them.
+_SEVERAL = re.compile(r"\d+( ?(-|/|\.\.+|to) ?\d+)+")
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -35,6 +37,8 @@ def parse_integer(text: str) -> int:
         raise ValueError(f"'{text}' is ambiguous; write the number as in 1000 or 1_000")
     elif "," in text:
         raise ValueError(f"'{text}' is not one number; write a list as [{text}]")
+    elif _SEVERAL.fullmatch(text):
+        raise ValueError(f"'{text}' is not one number; list each value, as in [2, 3, 4]")
     try:
         number = evaluate(formula, {})
     except ValueError:

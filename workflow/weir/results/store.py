@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from weir.files import write_atomically
+from weir.files import sync_files, write_atomically
 from weir.paths import WORK_FOLDER
 from weir.results.columns import COMMON_KEYS, LEADING, TRAILING
 from weir.spreadsheets import inert
@@ -66,6 +66,7 @@ class Store:
             # Only a rename within one file system is atomic.
             self.scratch.mkdir(mode=0o700, exist_ok=True)
             staged = Path(shutil.move(staged, self.scratch / secrets.token_hex(6)))
+        sync_files(staged.glob("party-*/*.npy"))
         folder = self.run_folder(record["run_id"])
         if folder.exists():
             folder.rename(self._replaced(folder.name))

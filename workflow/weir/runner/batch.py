@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -51,6 +52,9 @@ class Runner:
     def _run_on_one_testbed(self, batch: Batch, waiting: list[Run], janitor: Janitor) -> None:
         """Takes runs off `waiting` for as long as the testbed can be trusted."""
         with ExitStack() as raised:
+            if batch.network:
+                label = batch.runs[0].cell.site.label
+                print(f"Checking the network {label} for {batch.hosts} parties", file=sys.stderr)
             try:
                 with machine_alone():
                     stage = raised.enter_context(self._open(batch, janitor))

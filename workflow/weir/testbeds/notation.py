@@ -1,6 +1,5 @@
 """A scenario's `network` value: reading it, and writing it back in one canonical form."""
 
-import difflib
 import hashlib
 import itertools
 import json
@@ -10,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import MISSING, dataclass, fields, replace
 from typing import Any, TypeVar
 
+from weir.errors import suggest
 from weir.testbeds import units
 from weir.testbeds.network import NAMED_NETWORKS, Link, Network, Route
 
@@ -40,9 +40,7 @@ def _choose(value: object, choices: Iterable[str], what: str) -> str:
     name, known = str(value).strip().lower(), list(choices)
     if name in known:
         return name
-    nearest = difflib.get_close_matches(name, known, n=1)
-    hint = f"did you mean {nearest[0]!r}?" if nearest else f"choose from: {', '.join(known)}"
-    raise NetworkError(f"unknown {what} {value!r}; {hint}")
+    raise NetworkError(f"unknown {what} {value!r}; {suggest(name, known)}")
 
 
 @dataclass(frozen=True)
@@ -100,7 +98,9 @@ def _read(kind: type[_Record], value: object) -> _Record:
     given: dict[str, Any] = {}
     for typed, item in value.items():
         with _at(typed):
-            key = _choose(typed, (field.name for field in fields(kind)), "key")
+            key = _choose(
+                str(typed).replace("-", "_"), (field.name for field in fields(kind)), "key"
+            )
             if key in given:
                 raise NetworkError("this key is given twice")
             given[key] = _KEYS[key].read(item)

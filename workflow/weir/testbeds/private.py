@@ -54,7 +54,7 @@ class _Keeper:
     def failure(self) -> BrokenTestbed:
         self._log.seek(0)
         lines = self._log.read().decode(errors="replace").strip().splitlines()
-        return BrokenTestbed(f"the testbed broke: {'; '.join(lines[-2:]) or 'it was killed'}")
+        return BrokenTestbed("; ".join(lines[-2:]) or "its keeper was killed")
 
     def check_alive(self) -> None:
         if self._process.poll() is not None:

@@ -12,6 +12,8 @@ _POWERS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}
 _SECONDS = {
     name: Decimal(scale)
     for scale, names in {
+        "3600": "h hr hour hours",
+        "60": "min mins minute minutes",
         "1": "s sec secs second seconds",
         "1e-3": "ms msec millisecond milliseconds",
         "1e-6": "us \u03bcs usec microsecond microseconds",
@@ -48,10 +50,10 @@ def parse_bandwidth(value: object) -> int:
 
 
 def parse_time(value: object) -> float:
-    """Seconds, from `100ms`, `0.1 s` or `500 us`."""
+    """Seconds, from `100ms`, `0.1 s`, `500 us` or `2 h`."""
     number, unit = _split(value, "100 ms")
     if unit.casefold() not in _SECONDS:
-        raise ValueError(f"{value!r} is not a time; use s, ms or us")
+        raise ValueError(f"{value!r} is not a time; use h, min, s, ms or us")
     return float(number * _SECONDS[unit.casefold()])
 
 

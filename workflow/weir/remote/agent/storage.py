@@ -1,10 +1,9 @@
 """The shares that stay on a host: a run's folder with run.json and one party's files."""
 
 import json
-import os
 from pathlib import Path
 
-from weir.files import file_digest, write_atomically
+from weir.files import file_digest, sync_files, write_atomically
 from weir.remote import wire
 
 
@@ -12,9 +11,7 @@ def keep(shares: Path, party: int, record: wire.Fields, folder: Path) -> None:
     """`folder` appears whole or not at all, and never in the place of another."""
     draft = shares.with_name("kept")
     draft.mkdir()
-    for file in shares.iterdir():
-        with file.open("rb") as opened:
-            os.fsync(opened.fileno())
+    sync_files(shares.iterdir())
     # Nobody can verify one party's shares, but their holder can tell that they are unchanged.
     digests = {file.name: file_digest(file) for file in shares.glob("*.npy")}
     own = record | {"own": {"party": party, "digests": digests}}
