@@ -20,9 +20,6 @@ from weir.runner.watch import watch
 from weir.simulation.trace import party_file
 from weir.testbeds import Testbed
 
-# Huge pages cost each party some 6 MB for each peer, which a crowd on one machine cannot spare.
-_MOST_WITH_HUGE_PAGES = 16
-
 
 @dataclass(frozen=True)
 class Attempt:
@@ -46,8 +43,6 @@ def launch(run: Run, scenario: Scenario, bed: Testbed, janitor: Janitor, folder:
     with ExitStack() as processes, Listener() as listener:
         for index, job in enumerate(_jobs(run, scenario, bed, folder)):
             command = run.builds[index % len(run.builds)].party_command()
-            if run.cell.processes > _MOST_WITH_HUGE_PAGES:
-                command = ["env", "MIMALLOC_ALLOW_THP=0", *command]
             try:
                 process = processes.enter_context(
                     start_party(

@@ -16,6 +16,9 @@ use self::npy::NpyFolder;
 use self::trace_file::TraceFile;
 use crate::{Error, Figures, Keys, Outcome, Party, Result, Setting, TraceSink, cpu};
 
+/// Huge pages cost a party some 6 MB for each peer, which a crowd on one machine cannot spare.
+const MOST_PARTIES_WITH_HUGE_PAGES: usize = 16;
+
 /// Reads the job from standard input, and runs `protocol(name, keys, party)` on it.
 pub fn serve(protocol: impl FnOnce(&str, &Keys, &Party) -> Result<Outcome>) -> ExitCode {
     // A core file would hold keys and shares. Lowering a limit cannot fail.
@@ -39,6 +42,10 @@ fn run(
 ) -> Result<(Outcome, Figures)> {
     cpu::limit()?;
     let job = Job::read(std::io::stdin().lock())?;
+    if job.peers.len() > MOST_PARTIES_WITH_HUGE_PAGES {
+        rustix::thread::disable_transparent_huge_pages(true)
+            .map_err(|cause| Error::io("turn huge pages off")(cause.into()))?;
+    }
     let shares = Arc::new(NpyFolder::new(job.output.clone()));
     let trace = job.trace.as_deref().map(TraceFile::create).transpose()?;
     let trace = trace.map(Arc::new);
