@@ -1,6 +1,6 @@
 //! Hashes that turn correlated rows into independent pads, and pads into longer ones.
 
-use crate::kernels::{Cipher, TILE};
+use crate::kernels::{Cipher, TILE, hash, tweaked_hash};
 use crate::{ROW, Row};
 
 /// The hash of one direction of one link. Its AES key is public, and changes with every tile, so
@@ -31,10 +31,8 @@ impl PadHash {
         }
         match self.active {
             // A cheating receiver can make two rows equal. The tweak keeps their pads apart.
-            true => self
-                .cipher
-                .tweaked_hash(row, offset, counter * ROW as u128, pads),
-            false => self.cipher.hash(row, offset, pads),
+            true => tweaked_hash(&self.cipher, row, offset, counter * ROW as u128, pads),
+            false => hash(&self.cipher, row, offset, pads),
         }
     }
 }
@@ -51,7 +49,7 @@ impl Default for Stretcher {
 impl Stretcher {
     /// Block `index` of each longer pad. A pad that is stretched must not be used by itself.
     pub fn block(&self, pads: &Row, index: usize, blocks: &mut Row) {
-        self.0.hash(pads, &(index as u128), blocks);
+        hash(&self.0, pads, &(index as u128), blocks);
     }
 }
 

@@ -5,9 +5,11 @@
 //! protocol into a backend's process.
 
 mod barrier;
+pub mod blocks;
 mod broadcast;
 pub mod channel;
 mod commitment;
+mod counter_mode;
 pub mod cpu;
 mod error;
 mod inputs;
@@ -20,8 +22,6 @@ pub mod process;
 mod random;
 mod shares;
 mod trace;
-#[cfg(target_arch = "x86_64")]
-mod vaes;
 
 pub use broadcast::{Broadcast, broadcast, exchange};
 pub use commitment::{Commitment, Nonce, commit, commit_and_open, toss_coin};

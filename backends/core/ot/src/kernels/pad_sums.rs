@@ -61,7 +61,7 @@ impl Kernel for PadSums<'_> {
 }
 
 struct Group<'a> {
-    round_keys: &'a [u128; 11],
+    cipher: &'a Cipher,
     keys: &'a [u128],
     tweak: u128,
     /// All ones if the number of keys is odd, so that what every term holds does not cancel.
@@ -73,7 +73,7 @@ impl<'a> Group<'a> {
     #[inline(always)]
     fn new(cipher: &'a Cipher, keys: &'a [u128], tweak: u64) -> Self {
         Self {
-            round_keys: &cipher.0,
+            cipher,
             keys,
             tweak: u128::from(tweak) << 64,
             odd: (keys.len() as u128 & 1).wrapping_neg(),
@@ -86,12 +86,12 @@ impl<'a> Group<'a> {
     /// The running sum takes the place of the last round key, so a term costs one XOR beside AES.
     #[inline(always)]
     fn sum<V: Vector, const WAYS: usize>(&self, first: usize, out: &mut [u128]) -> usize {
-        let lanes = V::load(&[0, 1, 2, 3]);
+        let lanes = V::load(&[0_u128, 1, 2, 3]);
         let (mut starts, mut sums) = ([lanes; WAYS], [lanes; WAYS]);
         for way in 0..WAYS {
             let tweaks = lanes.xor(V::splat(&(self.tweak | (first + way * V::BLOCKS) as u128)));
-            starts[way] = tweaks.xor(V::splat(&self.round_keys[0]));
-            let common = tweaks.xor(V::splat(&self.round_keys[10]));
+            starts[way] = tweaks.xor(V::splat(self.cipher.key(0)));
+            let common = tweaks.xor(V::splat(self.cipher.key(10)));
             sums[way] = common.and(V::splat(&self.odd)).xor(V::splat(&self.key_sum));
         }
         for key in self.keys {
@@ -99,11 +99,7 @@ impl<'a> Group<'a> {
             for block in &mut blocks {
                 *block = block.xor(V::splat(key));
             }
-            for round_key in &self.round_keys[1..10] {
-                for block in &mut blocks {
-                    *block = block.aes_round(V::splat(round_key));
-                }
-            }
+            let blocks = self.cipher.rounds(1..10, blocks);
             for way in 0..WAYS {
                 sums[way] = blocks[way].aes_last_round(sums[way]);
             }
@@ -119,8 +115,8 @@ impl<'a> Group<'a> {
 mod tests {
     use aes::cipher::{BlockCipherEncrypt, KeyInit};
     use weir_party::Prg;
+    use weir_party::blocks::paths;
 
-    use super::super::{paths, run_on};
     use super::{Cipher, PadSums};
 
     #[test]
@@ -145,7 +141,7 @@ mod tests {
                     tweaks: &[9, 4],
                     width,
                 };
-                assert_eq!(run_on(path, kernel), expected, "{path:?}");
+                assert_eq!(path.run(kernel), expected, "{path:?}");
             }
         }
     }

@@ -6,7 +6,6 @@
 
 use zeroize::Zeroize;
 
-use super::cipher::{first_two_rounds, last_eight_rounds};
 use super::{Cipher, Column, Kernel, Vector, run};
 
 /// The counter block of row 0 of a tile. A link makes fewer than 2^48 tiles.
@@ -35,8 +34,13 @@ impl Leaf {
     }
 
     pub(crate) fn key(&self) -> u128 {
-        self.cipher.0[0]
+        *self.cipher.key(0)
     }
+}
+
+#[inline(always)]
+fn first_two_rounds<V: Vector>(cipher: &Cipher, block: V) -> V {
+    cipher.rounds(0..3, [block])[0]
 }
 
 struct Prepare(Cipher);
@@ -81,6 +85,7 @@ pub(super) fn streams<V: Vector, const LEAVES: usize, const N: usize>(
         for (way, state) in states.iter_mut().enumerate() {
             *state = start.xor(V::load(&leaf.rows[first + way * V::BLOCKS..]));
         }
+        *states = leaf.cipher.rounds(3..11, *states);
     }
-    last_eight_rounds(std::array::from_fn(|leaf| &leaves[leaf].cipher), states)
+    states
 }

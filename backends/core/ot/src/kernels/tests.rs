@@ -1,9 +1,10 @@
 //! Every path against the definition of each kernel.
 
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
+use weir_party::blocks::paths;
 
-use super::cipher::{Hash, Schedule};
 use super::field::InnerProducts;
+use super::hash::Hash;
 use super::leaves::SumLeaves;
 use super::transpose::Transpose;
 use super::*;
@@ -23,28 +24,22 @@ fn noise<const N: usize>(seed: usize) -> [u128; N] {
 fn hashes_match_their_definitions() {
     let ([key, offset], row, tweak) = (noise(1), noise::<ROW>(2), 5 << 70);
     for path in paths() {
-        let cipher = &run_on(path, Schedule(key));
+        let cipher = &Cipher::new(key);
         let (mut plain, mut tweaked) = ([0; ROW], [0; ROW]);
-        run_on(
-            path,
-            Hash {
-                cipher,
-                row: &row,
-                offset: &offset,
-                tweak: None,
-                out: &mut plain,
-            },
-        );
-        run_on(
-            path,
-            Hash {
-                cipher,
-                row: &row,
-                offset: &offset,
-                tweak: Some(tweak),
-                out: &mut tweaked,
-            },
-        );
+        path.run(Hash {
+            cipher,
+            row: &row,
+            offset: &offset,
+            tweak: None,
+            out: &mut plain,
+        });
+        path.run(Hash {
+            cipher,
+            row: &row,
+            offset: &offset,
+            tweak: Some(tweak),
+            out: &mut tweaked,
+        });
         for j in 0..ROW {
             let once = aes(key, row[j] ^ offset);
             assert_eq!(plain[j], once ^ row[j] ^ offset, "{path:?}");
@@ -83,15 +78,12 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
             choices,
             message: &mut message,
         };
-        run_on(
-            path,
-            SumLeaves {
-                leaves,
-                tile,
-                columns: &mut columns,
-                correction,
-            },
-        );
+        path.run(SumLeaves {
+            leaves,
+            tile,
+            columns: &mut columns,
+            correction,
+        });
         let sent: Column = bytemuck::cast(message);
         assert_eq!(sent, plus(sum(0), choices), "{path:?}");
         assert!(
@@ -104,15 +96,12 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
             masks,
             message: &message,
         };
-        run_on(
-            path,
-            SumLeaves {
-                leaves,
-                tile,
-                columns: &mut columns,
-                correction,
-            },
-        );
+        path.run(SumLeaves {
+            leaves,
+            tile,
+            columns: &mut columns,
+            correction,
+        });
         let corrected = |bit: usize| plus(sum(1 << bit), &sent.map(|block| block & masks[bit]));
         assert!(
             (0..bits).all(|bit| columns[bit] == corrected(bit)),
@@ -126,14 +115,11 @@ fn transposition_moves_every_bit() {
     let tile: &Tile = &std::array::from_fn(noise);
     for path in paths() {
         let mut band = Band::EMPTY;
-        run_on(
-            path,
-            Transpose {
-                tile,
-                first: 8,
-                band: &mut band,
-            },
-        );
+        path.run(Transpose {
+            tile,
+            first: 8,
+            band: &mut band,
+        });
         for (r, row) in band.rows.iter().enumerate() {
             let line = |j: usize| (0..128).fold(0, |line, c| line | (tile[c][8 + r] >> j & 1) << c);
             assert_eq!(*row, std::array::from_fn(line), "{path:?}");
@@ -154,7 +140,7 @@ fn inner_products_are_those_of_the_field() {
     for path in paths() {
         let tiles = &columns.map(|column| Aligned([column]));
         assert_eq!(
-            run_on(path, InnerProducts { tiles, weights }),
+            path.run(InnerProducts { tiles, weights }),
             [expected],
             "{path:?}"
         );
