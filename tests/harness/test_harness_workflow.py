@@ -81,6 +81,14 @@ def test_bare_snakemake_needs_no_installation_and_redoes_nothing(run_toy, tmp_pa
     assert json.loads((run.folder / "run.json").read_text()) == run.record
 
 
+def test_bare_snakemake_fails_when_a_run_does_but_reports_first(tmp_path):
+    write_scenario(tmp_path / "s.yaml", triples(fault="crash"))
+    config = f"scenario={tmp_path / 's.yaml'}", f"out={tmp_path / 'out'}"
+    done = call(sys.executable, "-m", "snakemake", "--config", *config, cwd=ROOT)
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+    assert "party 1 crashed" in (tmp_path / "out" / "report.html").read_text()
+
+
 def test_check_prints_the_plan_or_the_mistake_and_writes_nothing(tmp_path):
     write_scenario(tmp_path / "s.yaml", triples(bits=[8, 16]))
     assert "2 cells x 1 repetition = 2 runs" in call(*WEIR, "check", "s.yaml").stdout

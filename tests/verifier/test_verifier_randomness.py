@@ -4,7 +4,7 @@ from honest_shares import authenticated, ole, triples
 from scipy.stats import binom
 
 from weir.verifier import repeats
-from weir.verifier.balance import share_of_ones, surprise
+from weir.verifier.balance import BitBalance, share_of_ones, surprise
 from weir.verifier.claim import Rejected
 from weir.verifier.randomness import FALSE_ALARM, require_random
 
@@ -110,3 +110,13 @@ def test_the_exact_false_alarm_rate_of_a_bit_is_within_budget(rows, chance):
 def test_the_window_allows_for_one_bit_products_being_mostly_zero():
     rows = 10**6
     assert 0.75 ** repeats.window_rows(2, rows, FALSE_ALARM) * rows**2 / 2 <= FALSE_ALARM
+
+
+@pytest.mark.parametrize(("rows", "words"), [(1, 1), (255, 2), (1000, 3)])
+def test_the_packed_counters_count_every_bit(rows, words):
+    drawn = np.random.default_rng(rows).integers(2**64, size=(rows, words), dtype=np.uint64)
+    for table in (drawn, drawn | ~drawn):
+        balance = BitBalance(1 << 64 * words)
+        balance.add(table)
+        expected = np.unpackbits(table.view(np.uint8), axis=1, bitorder="little").sum(axis=0)
+        assert balance._ones.ravel().tolist() == expected.tolist()

@@ -24,6 +24,8 @@ def test_arithmetic_matches_python(bits):
         for result, expected in [
             (ring.multiply(left, right), [x * y for x, y in pairs]),
             (ring.sum([left, right, left]), [2 * x + y for x, y in pairs]),
+            (ring.sum([left] * 16 + [right]), [16 * x + y for x, y in pairs]),
+            (ring.sum([left]), [x for x, _ in pairs]),
             (ring.multiply(constant(ring, -1), right), [-y for _, y in pairs]),
             (ring.sum([constant(ring, 1), right]), [1 + y for _, y in pairs]),
         ]:

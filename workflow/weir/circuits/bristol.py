@@ -110,6 +110,8 @@ class _Netlist:
         self._wires = array("I")
 
     def read_gate(self, at: int, words: list[str]) -> None:
+        if self._take_usual_gate(words):
+            return
         name = words.pop()
         kind = name.upper() if name.isascii() else name
         if kind not in _SHAPES and kind != "MAND":
@@ -146,6 +148,20 @@ class _Netlist:
             bits[output] = truth >> (bits[left] + 2 * bits[right]) & 1
         edges = itertools.accumulate(self._outputs, initial=len(bits) - sum(self._outputs))
         return [from_bits(bits[start:end]) for start, end in itertools.pairwise(edges)]
+
+    def _take_usual_gate(self, words: list[str]) -> bool:
+        """A short cut for nearly every line. It leaves anything odd to `read_gate` to name."""
+        match words:
+            case ["2", "1", left, right, output, "XOR" | "AND" as kind]:
+                digits, is_set = left + right + output, self.is_set
+                if digits.isascii() and digits.isdigit() and len(digits) <= 24:
+                    wires = a, b, c = int(left), int(right), int(output)
+                    if max(wires) < len(is_set) and is_set[a] and is_set[b] and not is_set[c]:
+                        is_set[c] = 1
+                        self.truths.append(_TRUTH[kind])
+                        self._wires.extend(wires)
+                        return True
+        return False
 
     def _add(self, at: int, truth: int, left: int, right: int, output: int) -> None:
         if self._state(at, output):

@@ -7,8 +7,11 @@ import numpy as np
 from weir.verifier.claim import Rejected
 from weir.verifier.rings import Words, word_count
 
-_LOW_BIT_OF_EACH_BYTE = np.uint64(0x0101010101010101)
-_ROWS_PER_BYTE_COUNTER = 255
+_LOW_BIT_OF_EACH_NIBBLE = np.uint64(0x1111111111111111)
+_LOW_NIBBLES = np.uint64(0x0F0F0F0F0F0F0F0F)
+# A nibble counts to 15, and a byte holds 17 such counts.
+_IN_A_NIBBLE, _IN_A_BYTE = 15, 17
+GROUP_ROWS = _IN_A_NIBBLE * _IN_A_BYTE
 
 
 def share_of_ones(modulus: int, bit: int) -> float:
@@ -34,15 +37,19 @@ class BitBalance:
 
     def add(self, words: Words) -> None:
         self._rows += len(words)
-        # The eight bytes of a word serve as eight counters, which must not overflow.
-        groups = -(-len(words) // _ROWS_PER_BYTE_COUNTER)
-        padded = np.zeros((_ROWS_PER_BYTE_COUNTER * groups, words.shape[1]), dtype=np.uint64)
-        padded[: len(words)] = words
-        table = padded.reshape(_ROWS_PER_BYTE_COUNTER, -1)
-        for bit in range(min(8, self._bits)):
-            counters = (table >> bit & _LOW_BIT_OF_EACH_BYTE).sum(axis=0)
-            per_byte = counters.view(np.uint8).reshape(groups, -1, 8)
-            self._ones[:, :, bit] += per_byte.sum(axis=0, dtype=np.int64)
+        if short := -len(words) % GROUP_ROWS:
+            words = np.pad(words, [(0, short), (0, 0)])
+        # The nibbles of a word serve as sixteen counters, and then its bytes as eight.
+        table = words.reshape(_IN_A_NIBBLE, -1)
+        ones, nibbles = np.empty_like(table), np.empty((4, table.shape[1]), np.uint64)
+        for bit, counters in enumerate(nibbles):
+            np.right_shift(table, bit, out=ones)
+            ones &= _LOW_BIT_OF_EACH_NIBBLE
+            ones.sum(axis=0, out=counters)
+        halves = np.stack([nibbles & _LOW_NIBBLES, nibbles >> 4 & _LOW_NIBBLES])
+        counters = halves.reshape(8, _IN_A_BYTE, -1).sum(axis=1).view(np.uint8)
+        per_byte = counters.reshape(8, -1, 8 * words.shape[1]).sum(axis=1, dtype=np.int64)
+        self._ones += per_byte.T.reshape(self._ones.shape)
 
     def require_balanced(self, label: str, false_alarm: float) -> None:
         limit = math.log(2 * self._bits / false_alarm)

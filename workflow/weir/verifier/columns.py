@@ -96,10 +96,7 @@ class Shared:
 
     def open(self, rows: range) -> Residues:
         """The shared values, ready for arithmetic in `ring`."""
-        total = self.ring.from_words(self.parts[0].read(rows))
-        for part in self.parts[1:]:
-            total = self.ring.sum([total, self.ring.from_words(part.read(rows))])
-        return total
+        return self.ring.sum(self.ring.from_words(part.read(rows)) for part in self.parts)
 
     def read(self, rows: range) -> Words:
         return self.ring.to_words(self.open(rows))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from weir.verifier.balance import BitBalance
+from weir.verifier.balance import GROUP_ROWS, BitBalance
 from weir.verifier.columns import Source, chunks
 from weir.verifier.repeats import RepeatFinder
 from weir.verifier.rings import Words, low_bits
@@ -10,7 +10,7 @@ from weir.verifier.rings import Words, low_bits
 # For each of the two tests. A kind may call `require_random` 15 times and stay below 2^-30.
 FALSE_ALARM = 2.0**-35
 
-_CHUNK_ROWS = 32768
+_CHUNK_ROWS = 128 * GROUP_ROWS
 
 
 class _LowBits:

@@ -4,7 +4,8 @@
 a ring's own layout, always reduced. An operand of one row broadcasts against the other.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import reduce
 from typing import Protocol
 
 import numpy as np
@@ -41,7 +42,11 @@ def integers_of(words: Words) -> list[int]:
 def rows_below(words: Words, modulus: int) -> NDArray[np.bool_]:
     """Which rows hold a residue."""
     largest = words_of([modulus - 1], word_count(modulus))[0]
-    within: NDArray[np.bool_] = words[:, 0] <= largest[0]
+    # The top word nearly always decides.
+    within: NDArray[np.bool_] = words[:, -1] < largest[-1]
+    if within.all():
+        return within
+    within = words[:, 0] <= largest[0]
     for word, limit in zip(words.T[1:], largest[1:], strict=True):
         within = (word < limit) | ((word == limit) & within)
     return within
@@ -63,7 +68,7 @@ class Ring(Protocol):
 
     def to_words(self, residues: Residues) -> Words: ...
 
-    def sum(self, terms: Sequence[Residues]) -> Residues: ...
+    def sum(self, terms: Iterable[Residues]) -> Residues: ...
 
     def multiply(self, left: Residues, right: Residues) -> Residues: ...
 
@@ -93,8 +98,8 @@ class WordRing:
     def to_words(self, residues: Residues) -> Words:
         return residues.view(np.uint64).T
 
-    def sum(self, terms: Sequence[Residues]) -> Residues:
-        return sum(terms[1:], terms[0]) & self._mask
+    def sum(self, terms: Iterable[Residues]) -> Residues:
+        return reduce(np.add, terms) & self._mask
 
     def multiply(self, left: Residues, right: Residues) -> Residues:
         return left * right & self._mask
@@ -115,11 +120,15 @@ class _LimbRing:
 class PowerOfTwoRing(_LimbRing):
     """Wider powers of two: reducing is dropping the high bits."""
 
-    def sum(self, terms: Sequence[Residues]) -> Residues:
-        return limbs.carry(sum(terms, np.zeros_like(terms[0]))) & limbs.of(self.modulus - 1)
+    def __init__(self, modulus: int) -> None:
+        super().__init__(modulus)
+        self._mask = limbs.of(modulus - 1)
+
+    def sum(self, terms: Iterable[Residues]) -> Residues:
+        return limbs.carry(reduce(np.add, terms, np.zeros((1, 1), np.int64))) & self._mask
 
     def multiply(self, left: Residues, right: Residues) -> Residues:
-        return limbs.multiply(left, right, self._length) & limbs.of(self.modulus - 1)
+        return limbs.multiply(left, right, self._length) & self._mask
 
 
 class BarrettRing(_LimbRing):
@@ -130,10 +139,13 @@ class BarrettRing(_LimbRing):
         self._divisor = limbs.of(modulus, self._length + 1)
         self._reciprocal = limbs.of((1 << 2 * self._length * limbs.BITS) // modulus)
 
-    def sum(self, terms: Sequence[Residues]) -> Residues:
-        total = limbs.widen(terms[0], self._length + 1)
-        for term in terms[1:]:
-            total = self._subtract_once(limbs.carry(total + limbs.widen(term, self._length + 1)))
+    def sum(self, terms: Iterable[Residues]) -> Residues:
+        total, count = np.zeros((self._length, 1), np.int64), 0
+        for term in terms:
+            total, count = total + term, count + 1
+        total = limbs.carry(limbs.widen(total, self._length + 1))
+        for doublings in reversed(range((count - 1).bit_length())):
+            total = _subtract_once(total, limbs.of(self.modulus << doublings, self._length + 1))
         return total[: self._length]
 
     def multiply(self, left: Residues, right: Residues) -> Residues:
@@ -144,8 +156,14 @@ class BarrettRing(_LimbRing):
         remainder = limbs.carry(product[: length + 1] - multiple)
         remainder[-1] &= limbs.MASK
         # The estimated quotient is at most two short.
-        return self._subtract_once(self._subtract_once(remainder))[:length]
+        return _subtract_once(_subtract_once(remainder, self._divisor), self._divisor)[:length]
 
-    def _subtract_once(self, value: Residues) -> Residues:
-        difference = limbs.carry(value - self._divisor)
-        return np.where(difference[-1] < 0, value, difference)
+
+def _subtract_once(value: Residues, amount: Residues) -> Residues:
+    """In the rows where that leaves no less than zero."""
+    difference = limbs.carry(value - amount)
+    # A mask, since `np.where` mispredicts half of its branches.
+    change = value ^ difference
+    change &= difference[-1] >> 63
+    change ^= difference
+    return change
