@@ -9,7 +9,7 @@ use weir_party::{Party, Prg, Result, Seed, toss_coin};
 use super::challenge::Rows;
 use super::interaction::{Digest, digest, interact};
 use super::{
-    Challenges, Entry, Matrix, Relation, Shape, Spread, Targets, Witness, prove_preimage, row,
+    Challenges, Matrix, Relation, Shape, Spread, Targets, Term, Witness, prove_preimage, row,
 };
 use crate::{Error, Evaluation, Poly, Ring, sample};
 
@@ -34,8 +34,8 @@ impl<'a> KeyCommitment<'a> {
     }
 
     /// The terms of b, for a witness that starts with s and e.
-    pub fn equation(a: &'a Poly<Evaluation>) -> Vec<(usize, Entry<'a>)> {
-        vec![(KEY, Entry::Poly(a)), (KEY_ERROR, Entry::one())]
+    pub fn equation(a: &'a Poly<Evaluation>) -> Vec<Term<'a>> {
+        vec![Term::row(KEY).times(a), Term::row(KEY_ERROR)]
     }
 }
 
@@ -177,11 +177,11 @@ impl<'a> Scheme<'a> {
 
     /// The equations of t₀, of each tⱼ without its message, and of the key's commitment.
     fn relation(&self) -> Relation<'_> {
-        let mut equations = vec![vec![(RANDOMNESS, Entry::one())]];
+        let mut equations = vec![vec![Term::row(RANDOMNESS)]];
         for (r, (binding, hiding)) in (RANDOMNESS + 1..).zip(self.binding.iter().zip(&self.hiding))
         {
-            equations[0].push((r, Entry::Poly(binding)));
-            equations.push(vec![(KEY, Entry::Poly(hiding)), (r, Entry::one())]);
+            equations[0].push(Term::row(r).times(binding));
+            equations.push(vec![Term::row(KEY).times(hiding), Term::row(r)]);
         }
         equations.push(KeyCommitment::equation(self.key.a));
         let ring = self.ring;

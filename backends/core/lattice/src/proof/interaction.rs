@@ -4,6 +4,7 @@ use weir_party::{Commitment, Error, Nonce, Party, Prg, Result, commit, toss_coin
 use zeroize::Zeroizing;
 
 use super::challenge::Rows;
+use super::gaussian::{BAND_BITS, FRACTION_BITS};
 use super::shape::ATTEMPTS;
 use super::{Challenge, Shape, Witness, gaussian};
 use crate::{Evaluation, Modulus, Poly, wire};
@@ -62,7 +63,7 @@ pub(super) fn interact(
         if let Some((mut masks, nonce)) = attempt {
             let challenge = Challenge::new(shape, witnesses.len(), &coin, party.id());
             let log_ratio = respond(shape, witnesses, &challenge, &mut masks);
-            if gaussian::wins(prg.random(), log_ratio - Shape::log_repetitions()) {
+            if gaussian::passes(prg.random(), log_ratio + Shape::log_repetitions()) {
                 party.send(peer, &encode(shape, &nonce, &masks)?)?;
                 answered = Some(challenge);
             } else {
@@ -101,25 +102,29 @@ pub(super) fn sample_masks(shape: &Shape, prg: &mut Prg) -> Vec<Rows> {
     (0..shape.columns).map(column).collect()
 }
 
-/// Turns Y into Z = S·C + Y. Returns the logarithm of the ideal density of Z over the real one.
+/// Turns Y into Z = S·C + Y. Returns log₂ of the real density of Z over the ideal one, as an exponent.
 pub(super) fn respond(
     shape: &Shape,
     witnesses: &[Witness],
     challenge: &Challenge,
     masks: &mut [Rows],
-) -> f64 {
-    let mut log_ratio = 0.0;
-    for row in 0..shape.range_bits.len() {
+) -> i128 {
+    let mut log_ratio = 0;
+    for (row, range_bits) in shape.range_bits.iter().enumerate() {
         let shifts = challenge.mix_row(witnesses, row, shape.degree);
-        let mut growth = 0.0;
+        // Σ z² − y².
+        let mut growth = 0;
         for (column, shift) in masks.iter_mut().zip(shifts.iter()) {
             for (value, &shift) in column[row].iter_mut().zip(shift) {
-                // z² − y², without the loss of subtracting two large squares.
-                growth += (2 * *value + shift) as f64 * shift as f64;
+                growth += i128::from(2 * *value + shift) * i128::from(shift);
                 *value += shift;
             }
         }
-        log_ratio -= growth / (2.0 * shape.deviation(row).powi(2));
+        let square_bits = 2 * (range_bits - BAND_BITS);
+        log_ratio += match square_bits.checked_sub(FRACTION_BITS) {
+            Some(excess) => growth >> excess,
+            None => growth << (FRACTION_BITS - square_bits),
+        };
     }
     log_ratio
 }

@@ -18,7 +18,7 @@ mod tests;
 use self::challenge::Challenge;
 pub use challenge::Challenges;
 pub use ciphertexts::{Ciphertexts, KeyCommitment, prove_ciphertexts};
-pub use matrix::{Entry, Matrix};
+pub use matrix::{Matrix, Term};
 pub use preimages::{Relation, prove_preimage, prove_preimages};
 pub use shape::{STATISTICAL_BITS, Shape, Spread};
 

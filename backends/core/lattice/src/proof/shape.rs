@@ -1,17 +1,17 @@
 //! The sizes of a proof, and the bounds that it proves.
 
 use super::Challenges;
-use super::gaussian::TAIL;
+use super::gaussian::{FRACTION_BITS, TAIL};
 use crate::sample::{ERROR_BOUND, ERROR_VARIANCE};
 
 /// A false statement passes with probability at most 2^-`STATISTICAL_BITS`.
 pub const STATISTICAL_BITS: u32 = 40;
 
-/// An honest prover rejects 26% of its attempts, and all of these with probability 2^-62.
+/// An honest prover rejects 27% of its attempts, and all of these with probability 2^-60.
 pub(super) const ATTEMPTS: u32 = 32;
 
 /// How many times wider than the whole of S·C its masks are.
-const MASK_RATIO: f64 = 32.0;
+const MASK_RATIO: f64 = 30.0;
 
 /// What is known of an honest witness's row.
 #[derive(Clone, Copy, Debug)]
@@ -102,10 +102,11 @@ impl Shape {
         longest(self.degree, self.deviation(row))
     }
 
-    /// ln M, for an M that bounds the ratio of the real to the ideal density of Z, except with
-    /// probability 2^-65.
-    pub(super) fn log_repetitions() -> f64 {
-        9.5 / MASK_RATIO + 0.5 / (MASK_RATIO * MASK_RATIO)
+    /// log₂ M as an exponent, for an M that bounds the ratio of the ideal to the real density of Z,
+    /// except with probability 2^-65.
+    pub(super) fn log_repetitions() -> i128 {
+        let natural = 9.5 / MASK_RATIO + 0.5 / (MASK_RATIO * MASK_RATIO);
+        (natural * std::f64::consts::LOG2_E * (1_u128 << FRACTION_BITS) as f64) as i128
     }
 }
 

@@ -90,7 +90,7 @@ fn rejection_sampling_withholds_answers_that_would_show_the_witness() {
 }
 
 /// An answer that skips rejection sampling, and the logarithm of its density ratio.
-fn answer(shape: &Shape, witnesses: &[Witness], seed: u8) -> (Vec<u8>, f64) {
+fn answer(shape: &Shape, witnesses: &[Witness], seed: u8) -> (Vec<u8>, i128) {
     let mut masks = sample_masks(shape, &mut Prg::from_seed(&[seed; 32]));
     let challenge = Challenge::new(shape, STATEMENTS, &[seed; 32], 1);
     let log_ratio = respond(shape, witnesses, &challenge, &mut masks);
@@ -116,7 +116,7 @@ fn masks_are_wide_enough_for_the_repetition_rate() {
     let (shape, witnesses) = (shape(Challenges::Monomials), witnesses(1, 1));
     for seed in 0..50 {
         let (bytes, log_ratio) = answer(&shape, &witnesses, seed);
-        assert!(log_ratio.abs() < Shape::log_repetitions() / 2.0);
+        assert!(log_ratio.abs() < Shape::log_repetitions() / 2);
         let (_, responses) = decode(&shape, 1, &bytes).unwrap();
         let largest = responses[0][1].iter().map(|z| z.abs()).max().unwrap();
         assert!(largest as f64 > shape.deviation(1));
