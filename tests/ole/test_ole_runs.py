@@ -13,8 +13,13 @@ MODULUS_30 = 1073479681
 def test_random_products_between_processes(run_cell, protocol, security):
     record = run_cell(protocol=protocol, security=security, bits=61, count=20_000, threads=2).record
     assert record["adversary"] == security
-    assert bool(record["caveat"]) == ((protocol, security) == ("ole-ahe", "active"))
+    assert not record["caveat"]
     assert (record["security_bits"], record["statistical_bits"]) == (128, 40)
+
+
+def test_the_papers_unproved_replies_are_marked(run_cell):
+    run = run_cell(protocol="ole-ahe", security="active", preset="paper", bits=60, count=1)
+    assert run.record["caveat"] == "replies not proved"
 
 
 @pytest.mark.parametrize(

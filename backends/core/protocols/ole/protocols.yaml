@@ -154,7 +154,7 @@ ole-pk:
   keys: *keys
 
 ole-ahe:
-  summary: OLE from additively homomorphic encryption, in two messages; replies are never proved
+  summary: OLE from additively homomorphic encryption, in two messages
   task: ole
   output: ole
   adversary: passive
@@ -162,6 +162,7 @@ ole-ahe:
   dealer: false
   needs: *needs
   cases:
-    - {<<: *active, caveat: replies not proved}
+    - *active
     - *paper
+    - {when: {security: active, preset: paper}, caveat: replies not proved}
   keys: *keys

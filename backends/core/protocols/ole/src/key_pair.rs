@@ -31,9 +31,8 @@ impl KeyPair {
 
     /// The same, for the coefficients of a given s.
     pub fn with_secret(party: &Party, ring: &Ring, secret: &[i64]) -> Result<Self> {
-        let coin = toss_coin(party)?;
-        let (mut a, mut b, mut s) = (ring.zero(), ring.zero(), Zeroizing::new(ring.zero()));
-        ring.set_uniform(&mut a, &mut Prg::derive(&coin, "key", 0));
+        let (coin, a) = toss_multiplier(party, ring)?;
+        let (mut b, mut s) = (ring.zero(), Zeroizing::new(ring.zero()));
         let mut sampler = Sampler::new(ring.degree(), true);
         ring.transform_small(&mut s, secret);
         sampler.error(ring, &mut b);
@@ -58,6 +57,13 @@ impl KeyPair {
         let target = std::slice::from_ref(their_b);
         prove_preimage(party, (&relation, &self.witness), (&relation, target))
     }
+}
+
+/// A coin, and the uniform a that it expands to.
+pub fn toss_multiplier(party: &Party, ring: &Ring) -> Result<(Seed, Slots)> {
+    let (coin, mut a) = (toss_coin(party)?, ring.zero());
+    ring.set_uniform(&mut a, &mut Prg::derive(&coin, "key", 0));
+    Ok((coin, a))
 }
 
 /// Others encrypt under this key, so b itself must be well formed, not merely 2·b.

@@ -8,6 +8,9 @@ use zeroize::Zeroizing;
 /// A polynomial by its slots, the form in which all arithmetic and all messages have it.
 pub type Slots = Poly<Evaluation>;
 
+/// A sampler of small coefficients.
+pub type Distribution = fn(&mut Prg, &mut [i64]);
+
 /// One thread's secret randomness.
 pub struct Sampler {
     prg: Prg,
@@ -26,11 +29,11 @@ impl Sampler {
     }
 
     pub fn ternary(&mut self, ring: &Ring, poly: &mut Slots) {
-        self.draw(sample::ternary, ring, poly);
+        ring.transform_small(poly, self.draw(sample::ternary));
     }
 
     pub fn error(&mut self, ring: &Ring, poly: &mut Slots) {
-        self.draw(sample::error, ring, poly);
+        ring.transform_small(poly, self.draw(sample::error));
     }
 
     /// The polynomials drawn, in order.
@@ -38,13 +41,21 @@ impl Sampler {
         self.drawn.as_mut().map(std::mem::take).unwrap_or_default()
     }
 
-    fn draw(&mut self, sampler: fn(&mut Prg, &mut [i64]), ring: &Ring, poly: &mut Slots) {
+    /// Adds the rows that `rows` makes to the witness, if there is one.
+    pub fn record(&mut self, rows: impl FnOnce() -> Witness) {
+        if let Some(drawn) = &mut self.drawn {
+            drawn.extend(rows());
+        }
+    }
+
+    /// The coefficients of a fresh polynomial.
+    pub fn draw(&mut self, distribution: Distribution) -> &[i64] {
         let small = self.small.signed();
-        sampler(&mut self.prg, small);
-        ring.transform_small(poly, small);
+        distribution(&mut self.prg, small);
         if let Some(drawn) = &mut self.drawn {
             drawn.push(row(small));
         }
+        small
     }
 }
 

@@ -2,6 +2,9 @@
 //!
 //! The key's owner sends Enc(u). Its peer returns Enc(u·v + r), flooded, and keeps −r. Each party
 //! owns the key for every other batch, so that both cores and both directions work.
+//!
+//! Nothing proves such a reply. So only the paper's preset has an active run here, and the default
+//! one is [`Variant::Homomorphic`].
 
 mod parameters;
 mod schedule;
@@ -10,20 +13,23 @@ mod tests;
 
 use weir_lattice::bfv::{Bfv, Ciphertext, SecretKey, Worker};
 use weir_lattice::proof::{
-    Ciphertexts, Entry, KeyCommitment, Matrix, Relation, Shape, Witness, prove_ciphertexts, row,
+    Ciphertexts, KeyCommitment, Matrix, Relation, Shape, Term, Witness, prove_ciphertexts, row,
 };
 use weir_lattice::{Error, RingEngine};
-use weir_party::{Outcome, Party, Phase, Prg, Result};
+use weir_party::{Outcome, Party, Phase, Preset, Prg, Result};
 use zeroize::Zeroizing;
 
 use self::parameters::{Parameters, Proofs};
-use crate::OleKeys;
 use crate::columns::{Columns, Cursor};
 use crate::key_pair::KeyPair;
 use crate::polys::{Slots, pack, restrict, unpack};
+use crate::{OleKeys, Variant, hss};
 
 /// Runs `ole-ahe`.
 pub fn run(party: &Party, keys: &OleKeys, engine: &dyn RingEngine) -> Result<Outcome> {
+    if keys.is_active() && keys.preset == Preset::Default {
+        return hss::run(party, Variant::Homomorphic, keys, engine);
+    }
     party.begin(Phase::Setup)?;
     keys.check(party)?;
     let parameters = Parameters::choose(keys)?;
@@ -133,7 +139,7 @@ impl<'a> AheOle<'a> {
             encoding: Relation {
                 matrix: Matrix {
                     ring,
-                    equations: vec![vec![(0, Entry::one())]],
+                    equations: vec![vec![Term::row(0)]],
                 },
                 shape,
             },

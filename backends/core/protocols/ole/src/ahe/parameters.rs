@@ -25,17 +25,18 @@ pub struct Proofs {
 }
 
 impl Parameters {
+    /// The default preset's are for a passive run.
     pub fn choose(keys: &OleKeys) -> Result<Self> {
         let plain = plain_primes(keys.bits, keys.preset)?;
         if keys.preset == Preset::Paper {
             return Self::table_4a(keys, &plain);
         }
         let secure = security::degrees().find_map(|degree| {
-            let (proofs, noise) = noise(keys, degree, &plain);
+            let noise = bfv::Parameters::honest_noise(degree, &primes::product(&plain), 1);
             Some(Self {
                 bfv: bfv::Parameters::new(degree, &plain, noise).ok()?,
                 security_bits: security::SECURITY_BITS,
-                proofs,
+                proofs: None,
             })
         });
         secure.ok_or_else(|| Error::Unsupported("no secure ring holds this modulus".into()))

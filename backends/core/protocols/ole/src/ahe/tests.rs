@@ -1,13 +1,19 @@
 //! Honest runs and cheaters, in the smallest secure ring.
 
 use weir_lattice::{Evaluation, Integer, NativeRing, bfv, primes};
-use weir_party::Preset;
 use weir_testkit::Network;
 
 use super::*;
-use crate::Security::{Active, Passive};
+use crate::Security::{self, Active, Passive};
 use crate::modulus::plain_primes;
 use crate::testing::{BadKey, assert_caught, assert_products, inflate, keys, relay};
+
+fn paper(bits: u32, count: u64, security: Security) -> OleKeys {
+    OleKeys {
+        preset: Preset::Paper,
+        ..keys(bits, count, security)
+    }
+}
 
 #[test]
 fn shares_sum_to_the_products() {
@@ -15,13 +21,8 @@ fn shares_sum_to_the_products() {
         (keys(30, 1, Passive), 2),
         (keys(128, 40_000, Passive), 2),
         (keys(61, 20_000, Active), 2),
-        (
-            OleKeys {
-                preset: Preset::Paper,
-                ..keys(60, 9000, Passive)
-            },
-            1,
-        ),
+        (paper(60, 9000, Passive), 1),
+        (paper(60, 20_000, Active), 2),
     ];
     for (keys, threads) in cells {
         let network = Network::new(2).threads(threads);
@@ -31,11 +32,9 @@ fn shares_sum_to_the_products() {
 
 #[test]
 fn flooding_allows_for_the_slack() {
-    let [passive, active] = [Passive, Active]
-        .map(|security| Parameters::choose(&keys(120, 1 << 24, security)).unwrap());
+    let active = Parameters::choose(&paper(120, 1 << 24, Active)).unwrap();
     let proven = active.proofs.unwrap().shape.proven(0);
     assert!(active.bfv.noise_bound().to_f64() >= proven * 2_f64.powi(119 + 14));
-    assert!(passive.bfv.modulus_bits() + 30 < active.bfv.modulus_bits());
 }
 
 const DEGREE: usize = 1024;
@@ -43,7 +42,7 @@ const DEGREE: usize = 1024;
 /// The products under one proof: two batches for each party.
 const GROUP: u64 = 4 * DEGREE as u64;
 
-/// An active run in an insecure ring.
+/// The paper's active run, in an insecure ring.
 struct Toy {
     bfv: Bfv,
 }
@@ -166,7 +165,7 @@ fn no_altered_message_but_a_reply_gives_a_wrong_product() {
     });
 }
 
-/// The limit that docs/protocols/ole.md states: a forged reply can put the key into a share.
+/// The limit of `preset: paper`: a forged reply can put the key into a share.
 #[test]
 fn a_reply_is_not_proved() {
     let Toy { bfv } = &Toy::new();

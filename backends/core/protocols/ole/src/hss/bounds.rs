@@ -19,7 +19,7 @@ impl Errors {
     pub fn passive(variant: Variant, degree: usize, bits: u32) -> Self {
         let terms = match variant {
             Variant::PublicKey => 3.0,
-            Variant::SecretKey => 1.0,
+            Variant::SecretKey | Variant::Homomorphic => 1.0,
         };
         let to_p = terms * degree as f64 * Spread::error().bound;
         let to_m = to_p * input_spread(bits).bound;
@@ -46,14 +46,19 @@ pub struct Proofs {
 }
 
 impl Proofs {
-    /// Rows are in the order in which the figures draw them: (w, e₁, e₀) or e, then Bob's digits.
+    /// Rows are in the order in which each variant's `encrypt` makes them.
     pub fn new(variant: Variant, degree: usize, bits: u32, batches: u64) -> Self {
-        let (ternary, error) = (Spread::ternary(), Spread::error());
-        let (alice, mut bob) = match variant {
-            Variant::PublicKey => (vec![ternary, error, error], vec![ternary, error, error]),
-            Variant::SecretKey => (vec![error], vec![error]),
-        };
-        bob.extend(Digits::new(bits).spreads());
+        let (ternary, error) = (&[Spread::ternary()][..], &[Spread::error()][..]);
+        let digits = &Digits::new(bits).spreads().collect::<Vec<_>>()[..];
+        let [alice, bob] = match variant {
+            Variant::PublicKey => [
+                vec![ternary, error, error],
+                vec![ternary, error, error, digits],
+            ],
+            Variant::SecretKey => [vec![error], vec![error, digits]],
+            Variant::Homomorphic => [vec![ternary, error], vec![digits, ternary, digits, error]],
+        }
+        .map(|rows| rows.concat());
         let shape = |rows: Vec<_>| Shape::new(degree, Challenges::Monomials, batches, &rows);
         let shapes = [alice, bob].map(shape);
         Self {
@@ -74,6 +79,7 @@ impl Proofs {
         let [by_alice, by_bob] = match self.variant {
             Variant::PublicKey => self.public_key_errors(),
             Variant::SecretKey => self.secret_key_errors(),
+            Variant::Homomorphic => self.homomorphic_errors(),
         };
         by_alice.max(by_bob)
     }
@@ -113,6 +119,17 @@ impl Proofs {
             to_m: e * Digits::new(self.bits).proven(1, bob),
         };
         [by_alice, by_bob]
+    }
+
+    /// e·ũ − s·ε, where ũ and ε are centred lifts plus m times a key and an error.
+    fn homomorphic_errors(&self) -> [Errors; 2] {
+        let [s, e, centred] = self.honest_stretches();
+        let [alice, bob] = &self.shapes;
+        let (digits, m) = (Digits::new(self.bits), 2.0 * input_spread(self.bits).bound);
+        let proven_lift = |row| digits.proven(row, bob) + m * bob.proven(row + digits.count());
+        let by_alice = (centred + m * s) * alice.proven(1) + (centred + m * e) * alice.proven(0);
+        let by_bob = e * proven_lift(0) + s * proven_lift(digits.count() + 1);
+        [by_alice, by_bob].map(|to_m| Errors { to_p: 0.0, to_m })
     }
 
     /// Of an honest key, error and input.

@@ -1,7 +1,7 @@
-//! Bob's u in short digits, each a row of his witness.
+//! A polynomial modulo m in short digits, each a row of Bob's witness.
 
 use weir_lattice::Integer;
-use weir_lattice::proof::{Entry, Shape, Spread, Witness};
+use weir_lattice::proof::{Shape, Spread, Witness};
 use zeroize::Zeroizing;
 
 use crate::columns::integer;
@@ -29,12 +29,17 @@ impl Digits {
             .map(move |shift| Spread::within((1 << width(shift)).into()))
     }
 
-    /// The terms of `scale`·u, when the digits are the rows from `first_row` on.
-    pub fn terms<'a>(self, first_row: usize, scale: &Integer) -> Vec<(usize, Entry<'a>)> {
-        let weights = self
-            .shifts()
-            .map(|shift| Entry::Scalar(scale.clone() << shift));
-        (first_row..).zip(weights).collect()
+    pub fn count(self) -> usize {
+        self.shifts().count()
+    }
+
+    /// The weights of `scale`·u, when the digits are the rows from `first_row` on.
+    pub fn weights(
+        self,
+        first_row: usize,
+        scale: Integer,
+    ) -> impl Iterator<Item = (usize, Integer)> {
+        (first_row..).zip(self.shifts().map(move |shift| scale.clone() << shift))
     }
 
     /// What `shape` proves of u, when the digits are the rows from `first_row` on.
@@ -52,6 +57,16 @@ impl Digits {
             Zeroizing::new(words.as_chunks().0.iter().map(digit).collect())
         };
         self.shifts().map(row).collect()
+    }
+
+    /// The inverse of [`Self::split`].
+    pub fn join(self, digits: &[Zeroizing<Vec<i32>>], words: &mut [u64]) {
+        for (index, words) in words.as_chunks_mut().0.iter_mut().enumerate() {
+            let shift_in =
+                |high: i128, row: &Zeroizing<Vec<i32>>| high << self.width | i128::from(row[index]);
+            let value = digits.iter().rev().fold(0, shift_in);
+            *words = [value as u64, (value >> 64) as u64];
+        }
     }
 
     fn shifts(self) -> impl Iterator<Item = u32> {

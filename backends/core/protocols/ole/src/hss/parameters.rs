@@ -9,7 +9,7 @@ use super::{Role, Variant};
 use crate::OleKeys;
 use crate::modulus::{PRIME_STEP, paper_primes, plain_primes};
 
-/// The setup of `ole-sk` rounds once, with twice a batch's error.
+/// The setup of `ole-sk` rounds once, to p, with twice a batch's error.
 const SETUP_BATCHES: u64 = 2;
 
 /// The paper's moduli may give a wrong product with probability up to 2^-this, and no more.
@@ -30,6 +30,10 @@ pub struct Parameters {
 
 impl Parameters {
     pub fn choose(variant: Variant, keys: &OleKeys) -> Result<Self> {
+        if variant == Variant::Homomorphic && (keys.preset == Preset::Paper || !keys.is_active()) {
+            let reason = "replies are proved in an active run of the default preset alone";
+            return Err(Error::Invalid(reason.into()));
+        }
         if keys.preset == Preset::Paper {
             return Self::table_2a(variant, keys);
         }
@@ -55,7 +59,8 @@ impl Parameters {
     ) -> Result<Self> {
         let mut parameters = Self::without_divisors(variant, keys, degree, per_proof)?;
         let Errors { to_p, to_m } = parameters.total_errors;
-        for (level, total_error) in [(1, to_m), (2, to_p)] {
+        let levels = [(1, to_m), (2, to_p)].into_iter();
+        for (level, total_error) in levels.filter(|&(_, error)| error > 0.0) {
             let least =
                 Integer::from_f64(total_error).unwrap_or_default() << (STATISTICAL_BITS + 1);
             let taken = parameters.primes.concat();
@@ -108,7 +113,7 @@ impl Parameters {
             Some(proofs) => proofs.errors(),
             None => Errors::passive(variant, degree, keys.bits),
         };
-        let coefficients = (batches + SETUP_BATCHES) as f64 * degree as f64;
+        let coefficients = |batches: u64| batches as f64 * degree as f64;
         Ok(Self {
             variant,
             preset: keys.preset,
@@ -117,18 +122,19 @@ impl Parameters {
             security_bits: security::SECURITY_BITS,
             proofs,
             total_errors: Errors {
-                to_p: coefficients * errors.to_p,
-                to_m: coefficients * errors.to_m,
+                to_p: coefficients(batches + SETUP_BATCHES) * errors.to_p,
+                to_m: coefficients(batches) * errors.to_m,
             },
         })
     }
 }
 
-/// A proof's batches stay in memory until it is checked, and more of them add slack. The proof for
-/// secret keys is the longer one, so it is spread over more.
+/// A proof's batches stay in memory until it is checked, and more of them add slack. Each variant
+/// holds about 300 MB at 120 bits.
 fn proof_batches(variant: Variant, degree: usize) -> u64 {
     let products = match variant {
-        Variant::PublicKey => 1 << 21,
+        Variant::PublicKey => 1 << 20,
+        Variant::Homomorphic => 1 << 21,
         Variant::SecretKey => 1 << 22,
     };
     (products / degree as u64).min(256)

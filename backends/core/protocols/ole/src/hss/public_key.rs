@@ -1,6 +1,6 @@
 //! Figure 1: OLE from a joint public key.
 
-use weir_lattice::proof::{Entry, Matrix, Relation, Witness, prove_preimages};
+use weir_lattice::proof::{Matrix, Relation, Term, Witness, prove_preimages};
 use weir_party::{Party, Preset, Result, commit_and_open};
 
 use super::tower::{Rounding, Tower};
@@ -50,12 +50,14 @@ impl<'a> PublicKeyOle<'a> {
     /// c₁, or d₁ and m·d₀, from which v vanishes. The rows are w, e₁, e₀ and the digits of u.
     fn relation<'b>(&'b self, role: Role, m_times_b: &'b Slots) -> Result<Relation<'b>> {
         let tower = self.tower;
-        let mut equations = vec![vec![(0, Entry::Poly(&self.minus_a)), (1, Entry::one())]];
+        let mut rows = vec![(1, 1.into())];
         if role == Role::Bob {
-            equations[0].extend(tower.digits().terms(3, &tower.q_over_p));
-        } else {
-            let m = Entry::Scalar(tower.m.modulus().clone());
-            equations.push(vec![(0, Entry::Poly(m_times_b)), (2, m)]);
+            rows.extend(tower.digits().weights(3, tower.q_over_p.clone()));
+        }
+        let mut equations = vec![vec![Term::row(0).times(&self.minus_a), Term::sum(rows)]];
+        if role == Role::Alice {
+            let m_times_error = Term::sum([(2, tower.m.modulus().clone())]);
+            equations.push(vec![Term::row(0).times(m_times_b), m_times_error]);
         }
         let ring = tower.cipher_ring(role);
         Ok(Relation {
@@ -79,14 +81,16 @@ impl OneRound for PublicKeyOle<'_> {
         worker.sampler.error(ring, c0);
         ring.add_dot(c1, &[(&self.minus_a, w)]);
         ring.add_dot(c0, &[(&self.b, w)]);
-        kept.ciphertext.resize_with(1, || ring.zero());
-        let own = &mut kept.ciphertext[0];
+        // Bob keeps c₀ + s_B·c₁ and u. Alice keeps d₁.
+        let (own, input) = (kept.poly(0, ring), &mut *worker.slots);
         if role == Role::Bob {
-            self.tower.add_plaintext(role, c1, &kept.input);
+            worker.lifter.centred(input, &mut worker.sampler);
+            self.tower.add_plaintext(role, c1, input);
             ring.copy(own, c0);
             ring.add_dot(own, &[(&self.key.s, c1)]);
+            std::mem::swap(kept.poly(1, &self.tower.p), input);
         } else {
-            self.tower.add_plaintext(role, c0, &kept.input);
+            self.tower.add_plaintext(role, c0, input);
             ring.copy(own, c1);
         }
         pack(ring, &[&*c1, &*c0][..self.polys_sent(role)])
@@ -123,7 +127,7 @@ impl OneRound for PublicKeyOle<'_> {
     ) -> Result<()> {
         let Tower { p, q, .. } = self.tower;
         let [received, share, rho] = &mut *worker.scratch;
-        let own = &mut kept.ciphertext;
+        let own = &mut kept.polys;
         if batch.role == Role::Alice {
             // ρ_A = ⌊s_A·c₁⌉, then α = ⌊d₁·ρ_A⌉.
             unpack(q, self.peer, message, 0, share)?;
@@ -133,13 +137,13 @@ impl OneRound for PublicKeyOle<'_> {
         } else {
             // ρ_B = ⌊c₀ + s_B·c₁⌉, then β = ⌊d₀·u + d₁·ρ_B⌉.
             rounding.to_p(&mut own[0], rho);
-            rounding.double(p, &mut kept.input);
+            rounding.double(p, &mut own[1]);
             unpack(p, self.peer, message, 0, share)?;
             unpack(p, self.peer, message, 1, received)?;
             p.multiply(share, rho);
-            p.add_dot(share, &[(received, &kept.input)]);
+            p.add_dot(share, &[(received, &own[1])]);
         }
-        rounding.to_m(share, &mut kept.input);
+        rounding.to_m(share, &mut worker.slots);
         Ok(())
     }
 }

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use parking_lot::Mutex;
-use weir_lattice::proof::Witness;
 use weir_party::pipeline::{lag, split, steps};
 use weir_party::{Party, Preset, Result};
 
@@ -30,7 +29,6 @@ struct Schedule<'a> {
 struct Crossed {
     batch: Batch,
     kept: Kept,
-    witness: Witness,
     message: Vec<u8>,
 }
 
@@ -63,12 +61,15 @@ impl Schedule<'_> {
     /// No share is computed, let alone stored, before the peer's messages are proved.
     fn active(&self, party: &Party, batches: Range<u64>) -> Result<()> {
         let (mut own, mut witnesses, mut messages) = (vec![], vec![], vec![]);
-        for crossed in self.cross(party, batches.clone(), &|crossed, _, _| Ok(crossed))? {
+        for mut crossed in self.cross(party, batches.clone(), &|crossed, _, _| Ok(crossed))? {
+            witnesses.push(std::mem::take(&mut crossed.kept.witness));
             own.push((crossed.batch, crossed.kept));
-            witnesses.push(crossed.witness);
             messages.push(crossed.message);
         }
         (self.protocol).prove(party, batches.start, &witnesses, &messages)?;
+        for ((_, kept), witness) in own.iter_mut().zip(witnesses) {
+            kept.witness = witness;
+        }
         let rounding = Rounding::agree(party, self.tower)?;
         let threads = party.threads().min(own.len());
         let proved = Mutex::new(own.into_iter().zip(messages));
@@ -99,13 +100,12 @@ impl Schedule<'_> {
                 let batch = self.batch(party, batches.start + own.start + index);
                 if let Stage::Send = stage {
                     waiting.push_back(self.send(party, batch, &mut worker, &mut cursor)?);
-                } else if let Some((kept, witness)) = waiting.pop_front() {
+                } else if let Some(kept) = waiting.pop_front() {
                     let bytes = self.protocol.message_bytes(batch.role.other());
                     let message = party.receive(peer, bytes)?;
                     let crossed = Crossed {
                         batch,
                         kept,
-                        witness,
                         message,
                     };
                     results.push(then(crossed, &mut worker, &mut cursor)?);
@@ -122,22 +122,14 @@ impl Schedule<'_> {
         batch: Batch,
         worker: &mut Worker,
         cursor: &mut Cursor,
-    ) -> Result<(Kept, Witness)> {
+    ) -> Result<Kept> {
         let spare = self.spares[batch.role as usize].lock().pop();
-        let mut kept = spare.unwrap_or_else(|| Kept {
-            input: self.tower.plain_ring(batch.role).zero(),
-            ciphertext: Vec::new(),
-        });
-        cursor.input(batch.number, &mut kept.input)?;
-        let digits = match batch.role {
-            Role::Alice => Witness::new(),
-            Role::Bob => (self.tower).lift_input(&mut kept.input, &mut worker.coefficients),
-        };
+        let mut kept = spare.unwrap_or_default();
+        cursor.input(batch.number, &mut worker.slots)?;
         let message = self.protocol.encrypt(batch, &mut kept, worker);
         party.send(1 - party.id(), &message)?;
-        let mut witness = worker.sampler.take_witness();
-        witness.extend(digits);
-        Ok((kept, witness))
+        kept.witness = worker.sampler.take_witness();
+        Ok(kept)
     }
 
     fn finish(
@@ -149,7 +141,8 @@ impl Schedule<'_> {
         cursor: &mut Cursor,
     ) -> Result<()> {
         (self.protocol).finish(batch, message, &mut kept, rounding, worker)?;
-        cursor.output(batch.number, &kept.input)?;
+        cursor.output(batch.number, &worker.slots)?;
+        kept.witness.clear();
         self.spares[batch.role as usize].lock().push(kept);
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Figure 2: OLE from shares of the product of two secret keys.
 
 use weir_lattice::proof::{
-    Ciphertexts, Entry, KeyCommitment, Matrix, Relation, Witness, prove_ciphertexts,
+    Ciphertexts, KeyCommitment, Matrix, Relation, Term, Witness, prove_ciphertexts,
 };
 use weir_lattice::{Limb, Ring, sample};
 use weir_party::{Party, Prg, Result};
@@ -58,11 +58,11 @@ impl<'a> SecretKeyOle<'a> {
     /// e, plus (q/p)·u for Bob.
     fn encoding(&self, role: Role) -> Result<Relation<'a>> {
         let tower = self.tower;
-        let mut terms = vec![(0, Entry::one())];
+        let mut rows = vec![(0, 1.into())];
         if role == Role::Bob {
-            terms.extend(tower.digits().terms(1, &tower.q_over_p));
+            rows.extend(tower.digits().weights(1, tower.q_over_p.clone()));
         }
-        let (ring, equations) = (self.proof_ring(role).0, vec![terms]);
+        let (ring, equations) = (self.proof_ring(role).0, vec![vec![Term::sum(rows)]]);
         Ok(Relation {
             matrix: Matrix { ring, equations },
             shape: tower.parameters.shape(role)?,
@@ -85,7 +85,14 @@ impl OneRound for SecretKeyOle<'_> {
             self.expand(batch.role, batch.number, limb, a);
             limb.add_dot(ciphertext.limb_mut(i), &[(a, self.key.s.limb(i))]);
         }
-        (self.tower).add_plaintext(batch.role, ciphertext, &kept.input);
+        let input = &mut *worker.slots;
+        if batch.role == Role::Bob {
+            worker.lifter.centred(input, &mut worker.sampler);
+        }
+        self.tower.add_plaintext(batch.role, ciphertext, input);
+        if batch.role == Role::Bob && !self.tower.is_active() {
+            std::mem::swap(kept.poly(0, &self.tower.p), input);
+        }
         pack(ring, &[ciphertext])
     }
 
@@ -157,12 +164,16 @@ impl OneRound for SecretKeyOle<'_> {
             limb.dot(share.limb_mut(i), &[(a, rho.limb(i))]);
         }
         if is_bob {
-            let (u, d) = (&mut kept.input, rho);
+            let (u, d) = (&mut *worker.slots, rho);
+            match kept.polys.first_mut() {
+                Some(kept) => std::mem::swap(&mut **kept, u),
+                None => worker.lifter.recall(&kept.witness[1..], u),
+            }
             unpack(p, self.peer, message, 0, d)?;
             rounding.double(p, u);
             p.add_dot(share, &[(u, d)]);
         }
-        rounding.to_m(share, &mut kept.input);
+        rounding.to_m(share, &mut worker.slots);
         Ok(())
     }
 }

@@ -4,7 +4,7 @@
 //! (q/p)·s_A·s_B plus a small error. Its two terms round to shares modulo p, which lift to q
 //! because s_A·s_B is short.
 
-use weir_lattice::proof::{Entry, KeyCommitment, Matrix, Relation, prove_preimage};
+use weir_lattice::proof::{KeyCommitment, Matrix, Relation, Term, prove_preimage};
 use weir_party::{Party, Result};
 use zeroize::Zeroizing;
 
@@ -70,12 +70,8 @@ pub fn multiply_keys(
 fn matrix<'a>(tower: &'a Tower, key: &'a KeyPair, role: Role) -> Matrix<'a> {
     let mut equations = vec![KeyCommitment::equation(&key.a)];
     if role == Role::Alice {
-        let scaled_key = (0, Entry::Scalar(tower.q_over_p.clone()));
-        equations.push(vec![
-            scaled_key,
-            (2, Entry::Poly(&key.a)),
-            (3, Entry::one()),
-        ]);
+        let scaled_key_and_error = Term::sum([(3, 1.into()), (0, tower.q_over_p.clone())]);
+        equations.push(vec![scaled_key_and_error, Term::row(2).times(&key.a)]);
     }
     let ring = &tower.q;
     Matrix { ring, equations }

@@ -1,13 +1,13 @@
 //! The rings of m | p | q, and the moves between them.
 
-use weir_lattice::proof::Witness;
 use weir_lattice::{
-    Coefficient, Conversion, Integer, Poly, Rescaling, Ring, RingEngine, Sign, primes,
+    Coefficient, Conversion, Integer, Limb, Poly, Rescaling, Ring, RingEngine, primes,
 };
 use weir_party::{Outcome, Party, Prg, Result, toss_coin};
 use zeroize::Zeroizing;
 
 use super::digits::Digits;
+use super::lift::Lifter;
 use super::parameters::Parameters;
 use super::{Role, Worker};
 use crate::polys::{Sampler, Slots};
@@ -19,10 +19,12 @@ pub struct Tower {
     pub q: Ring,
     /// Modulo p/m, where Alice's v vanishes from her ciphertext.
     pub middle: Ring,
+    /// m and one more prime, which holds a lift of either sign.
+    pub past_m: Ring,
     pub q_over_p: Integer,
-    m_to_p: Conversion,
-    p_to_q: Conversion,
-    round_to_p: Rescaling,
+    pub m_to_p: Conversion,
+    /// From p to q and back, unless they are the same.
+    top: Option<(Conversion, Rescaling)>,
     round_to_m: Rescaling,
 }
 
@@ -33,11 +35,16 @@ impl Tower {
         let q = Ring::new(engine, parameters.degree, &parameters.primes.concat())?;
         let (m, p) = (q.subring(0..m_limbs)?, q.subring(0..p_limbs)?);
         let middle = q.subring(m_limbs..p_limbs)?;
+        let mut top = None;
+        if !high.is_empty() {
+            let lift = Conversion::new(engine, &p, &q.subring(p_limbs..q.limbs().len())?)?;
+            top = Some((lift, Rescaling::new(engine, &q, p_limbs)?));
+        }
         Ok(Self {
+            past_m: q.subring(0..m_limbs + 1)?,
             q_over_p: primes::product(high),
             m_to_p: Conversion::new(engine, &m, &middle)?,
-            p_to_q: Conversion::new(engine, &p, &q.subring(p_limbs..q.limbs().len())?)?,
-            round_to_p: Rescaling::new(engine, &q, p_limbs)?,
+            top,
             round_to_m: Rescaling::new(engine, &p, m_limbs)?,
             parameters,
             m,
@@ -56,21 +63,24 @@ impl Tower {
         [&self.p, &self.q][role as usize]
     }
 
-    /// Where the plaintext of `role` lies.
-    pub fn plain_ring(&self, role: Role) -> &Ring {
-        [&self.m, &self.p][role as usize]
-    }
-
     /// Adds Alice's (p/m)·v or Bob's (q/p)·u. Either is zero modulo the other primes.
     pub fn add_plaintext(&self, role: Role, sum: &mut Slots, plaintext: &Slots) {
-        let scale = [self.middle.modulus(), &self.q_over_p][role as usize];
-        self.plain_ring(role).add_scaled(sum, scale, plaintext);
+        match role {
+            Role::Alice => self.m.add_scaled(sum, self.middle.modulus(), plaintext),
+            Role::Bob => self.p.add_scaled(sum, &self.q_over_p, plaintext),
+        }
     }
 
-    pub fn worker(&self) -> Worker {
+    /// The primes of p/m, with their places in p.
+    pub fn middle_limbs(&self) -> impl Iterator<Item = (usize, &Limb)> {
+        (self.m.limbs().len()..).zip(self.middle.limbs())
+    }
+
+    pub fn worker(&self) -> Worker<'_> {
         Worker {
             sampler: Sampler::new(self.q.degree(), self.is_active()),
-            coefficients: Zeroizing::new(self.p.zero()),
+            lifter: Lifter::new(self),
+            slots: Zeroizing::new(self.p.zero()),
             scratch: Zeroizing::new(std::array::from_fn(|_| self.q.zero())),
         }
     }
@@ -79,31 +89,12 @@ impl Tower {
         Digits::new(self.m.modulus().significant_bits())
     }
 
-    /// Extends Bob's `u` from m to p, with centred coefficients. In an active run, returns their
-    /// digits.
-    pub fn lift_input(&self, u: &mut Slots, scratch: &mut Poly<Coefficient>) -> Witness {
-        for (i, limb) in self.m.limbs().iter().enumerate() {
-            scratch.limb_mut(i).copy_from_slice(u.limb(i));
-            limb.inverse(scratch.limb_mut(i));
-        }
-        self.m_to_p.extend(scratch);
-        let mut digits = Witness::new();
-        if self.is_active() {
-            let mut words = Zeroizing::new(vec![0; 2 * self.p.degree()]);
-            self.p.to_integers(scratch, Sign::Centred, &mut words);
-            digits = self.digits().split(&words);
-        }
-        for (i, limb) in self.p.limbs().iter().enumerate().skip(self.m.limbs().len()) {
-            u.limb_mut(i).copy_from_slice(scratch.limb(i));
-            limb.forward(u.limb_mut(i));
-        }
-        digits
-    }
-
     /// Extends a uniform share of a short polynomial from p to q.
     pub fn lift_share(&self, share: Slots) -> Slots {
         let mut coefficients: Poly<Coefficient> = self.p.inverse(share);
-        self.p_to_q.extend(&mut coefficients);
+        if let Some((lift, _)) = &self.top {
+            lift.extend(&mut coefficients);
+        }
         self.q.forward(coefficients)
     }
 
@@ -153,7 +144,10 @@ impl<'a> Rounding<'a> {
         if let Some([offset, _]) = &self.offsets {
             self.tower.q.add(share, offset);
         }
-        self.tower.round_to_p.round_slots(share, rounded);
+        match &self.tower.top {
+            Some((_, rescaling)) => rescaling.round_slots(share, rounded),
+            None => self.tower.p.copy(rounded, share),
+        }
     }
 
     /// Rounds `share` from p to m, and spoils it.

@@ -8,7 +8,7 @@ use crate::testing::{BadKey, assert_caught, inflate, relay};
 
 #[test]
 fn bad_keys_are_caught() {
-    for variant in VARIANTS {
+    for variant in FIGURES {
         let tower = toy(variant, &small(Active));
         for (cheater, cheat) in [0, 1]
             .into_iter()
@@ -19,7 +19,7 @@ fn bad_keys_are_caught() {
                 if party.id() == cheater {
                     cheat.spoil(&tower.q, &mut key);
                 }
-                set_up(party, &tower, key).map(drop)
+                set_up(party, &tower, || Ok(key)).map(drop)
             });
         }
     }
@@ -79,7 +79,8 @@ impl OneRound for Cheater<'_> {
             return self.with_other_key.encrypt(batch, kept, worker);
         }
         let mut message = self.honest.encrypt(batch, kept, worker);
-        if batch.number == SPOILT {
+        let spoils = !matches!(self.cheat, Cheat::OtherKey | Cheat::ReplayedWitnesses);
+        if spoils && batch.number == SPOILT {
             let ring = self.tower.cipher_ring(batch.role);
             let (mut poly, mut unused) = (ring.zero(), vec![row(&[0; DEGREE]); 2]);
             unpack(ring, 0, &message, 0, &mut poly).unwrap();
@@ -127,7 +128,7 @@ fn assert_cheat_is_caught(variant: Variant, cheater: usize, cheat: Cheat) {
     assert_caught(cheater, PER_PROOF * DEGREE as u64, |party| {
         let columns = Columns::new(party, &keys, &tower.m)?;
         let key = KeyPair::generate(party, &tower.q)?;
-        let honest = set_up(party, tower, key.clone())?;
+        let honest = set_up(party, tower, || Ok(key.clone()))?;
         // A second setup with the same a, in which the cheater alone changes its key.
         let mut other = key;
         if party.id() == cheater {
@@ -139,7 +140,7 @@ fn assert_cheat_is_caught(variant: Variant, cheater: usize, cheat: Cheat) {
                 .flat_map(|row| row.iter_mut())
                 .for_each(|x| *x = -*x);
         }
-        let with_other_key = set_up(party, tower, other)?;
+        let with_other_key = set_up(party, tower, || Ok(other))?;
         let cheating = Cheater {
             tower,
             honest: honest.as_ref(),
@@ -158,7 +159,7 @@ fn assert_cheat_is_caught(variant: Variant, cheater: usize, cheat: Cheat) {
 
 #[test]
 fn oversized_noise_is_caught() {
-    for variant in VARIANTS {
+    for variant in FIGURES {
         for (cheater, admitted) in [(0, false), (0, true), (1, false), (1, true)] {
             assert_cheat_is_caught(variant, cheater, Cheat::OversizedNoise { admitted });
         }
@@ -167,7 +168,7 @@ fn oversized_noise_is_caught() {
 
 #[test]
 fn bobs_oversized_plaintext_is_caught() {
-    for variant in VARIANTS {
+    for variant in FIGURES {
         for admitted in [false, true] {
             assert_cheat_is_caught(variant, 1, Cheat::OversizedPlaintext { admitted });
         }
@@ -200,7 +201,7 @@ fn a_proof_replayed_with_its_ciphertexts_is_caught() {
     for (variant, cheater) in cheaters() {
         let tower = toy(variant, &small(Active));
         relay::assert_replay_is_caught(cheater, PER_PROOF * DEGREE as u64, |party, count| {
-            let protocol = set_up(party, &tower, KeyPair::generate(party, &tower.q)?)?;
+            let protocol = set_up_honestly(party, &tower)?;
             relay::mark(party)?;
             let columns = Columns::new(party, &keys(31, count, Active), &tower.m)?;
             schedule::run(party, &tower, protocol.as_ref(), &columns)
@@ -234,8 +235,12 @@ fn every_proof_opens_its_first_message() {
     for (variant, cheater) in cheaters() {
         let keys = small(Active);
         let tower = toy(variant, &keys);
-        // The key's proof, then two groups with one stage or two.
-        let answers = if variant == Variant::PublicKey { 3 } else { 5 };
+        // Any key's proof, then two groups with one stage or two.
+        let answers = match variant {
+            Variant::PublicKey => 3,
+            Variant::SecretKey => 5,
+            Variant::Homomorphic => 2,
+        };
         let run = |party: &Party| run_toy(party, &tower, &keys);
         relay::assert_every_first_message_is_binding(cheater, answers, run);
     }

@@ -1,12 +1,13 @@
 //! Honest runs, mostly in a ring far too small to be secure.
 
 mod cheaters;
+mod replies;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use weir_lattice::{Integer, NativeRing, Sign, primes};
-use weir_party::Preset;
+use weir_party::{Preset, Prg};
 use weir_testkit::Network;
 
 use super::*;
@@ -16,7 +17,9 @@ use crate::testing::{assert_products, keys};
 
 const DEGREE: usize = 64;
 const PER_PROOF: u64 = 3;
-const VARIANTS: [Variant; 2] = [Variant::PublicKey, Variant::SecretKey];
+const VARIANTS: [Variant; 3] = [Variant::PublicKey, Variant::SecretKey, Variant::Homomorphic];
+/// Those of the paper's figures, which have lasting keys and a passive form.
+const FIGURES: [Variant; 2] = [Variant::PublicKey, Variant::SecretKey];
 
 fn toy(variant: Variant, keys: &OleKeys) -> Tower {
     let parameters = Parameters::at_degree(variant, keys, DEGREE, PER_PROOF).unwrap();
@@ -28,9 +31,13 @@ fn small(security: Security) -> OleKeys {
     keys(31, 2 * PER_PROOF * DEGREE as u64, security)
 }
 
+fn set_up_honestly<'a>(party: &Party, tower: &'a Tower) -> Result<Box<dyn OneRound + 'a>> {
+    set_up(party, tower, || KeyPair::generate(party, &tower.q))
+}
+
 fn run_toy(party: &Party, tower: &Tower, keys: &OleKeys) -> Result<Outcome> {
     let columns = Columns::new(party, keys, &tower.m)?;
-    let protocol = set_up(party, tower, KeyPair::generate(party, &tower.q)?)?;
+    let protocol = set_up_honestly(party, tower)?;
     schedule::run(party, tower, protocol.as_ref(), &columns)?;
     Ok(columns.outcome())
 }
@@ -38,7 +45,8 @@ fn run_toy(party: &Party, tower: &Tower, keys: &OleKeys) -> Result<Outcome> {
 #[test]
 fn shares_sum_to_the_products() {
     for variant in VARIANTS {
-        for security in [Passive, Active] {
+        let passive = FIGURES.contains(&variant).then_some(Passive);
+        for security in passive.into_iter().chain([Active]) {
             for (bits, threads) in [(30, 1), (51, 2), (64, 1), (65, 3), (120, 1), (128, 2)] {
                 let keys = keys(bits, 7 * DEGREE as u64 - 9, security);
                 let (tower, network) = (toy(variant, &keys), Network::new(2).threads(threads));
@@ -69,7 +77,7 @@ fn the_papers_parameters_work() {
 
 #[test]
 fn moduli_meet_the_propositions_and_the_security_table() {
-    for (variant, terms) in VARIANTS.into_iter().zip([3_u32, 1]) {
+    for (variant, terms) in FIGURES.into_iter().zip([3_u32, 1]) {
         for (bits, count) in (30..=128).zip([1, 1 << 21, 1 << 40].into_iter().cycle()) {
             let [passive, active] = [Passive, Active]
                 .map(|security| Parameters::choose(variant, &keys(bits, count, security)).unwrap());
@@ -116,17 +124,17 @@ fn active_roundings_survive_a_boundary_and_a_halved_error() {
 
 #[test]
 fn ciphertexts_of_one_input_differ_and_carry_noise() {
-    for variant in VARIANTS {
+    for variant in FIGURES {
         let tower = toy(variant, &small(Active));
         let seen = Arc::new(Mutex::new(Vec::new()));
         weir_testkit::run(2, |party| {
-            let protocol = set_up(party, &tower, KeyPair::generate(party, &tower.q)?)?;
+            let protocol = set_up_honestly(party, &tower)?;
             let (role, mut worker) = (Role::of(party.id()), tower.worker());
             for number in [0, 1] {
-                let mut kept = Kept {
-                    input: tower.p.zero(),
-                    ciphertext: vec![],
-                };
+                let mut kept = Kept::default();
+                tower
+                    .m
+                    .set_uniform(&mut worker.slots, &mut Prg::from_seed(&[1; 32]));
                 let message = protocol.encrypt(Batch { number, role }, &mut kept, &mut worker);
                 let mut poly = tower.cipher_ring(role).zero();
                 unpack(tower.cipher_ring(role), 0, &message, 0, &mut poly)?;
