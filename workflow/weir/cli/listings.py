@@ -1,7 +1,7 @@
 """The commands that only look and print."""
 
 import textwrap
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from weir.builds import Build
 from weir.errors import WeirError
 from weir.paths import cache
 from weir.planning.capacity import require_room
-from weir.planning.plan import into_batches, make_plan, started_cells
+from weir.planning.plan import Run, into_batches, make_plan, started_cells
 from weir.reading.values import one_of
 from weir.registry.backends import backends_offering, find_backends, load_tool, protocol_names
 from weir.registry.spending import source_key
@@ -18,6 +18,8 @@ from weir.testbeds import DELAY_LINE_FOLDER, Finding, diagnose
 from weir.toolchain import diagnose_tools
 
 MAX_CELLS_SHOWN = 100
+_WIDTH = 100
+_USUAL = {"channel": "tls", "source": "measured"}
 
 
 def print_plan(scenario: Path, full: bool) -> None:
@@ -25,16 +27,11 @@ def print_plan(scenario: Path, full: bool) -> None:
     require_room(started_cells(plan.runs), plan.default_folder, keep_shares=False)
     unasked = make_plan(scenario, full=True) if plan.scenario.has_full_grid and not full else None
     firsts = [run for run in plan.runs if run.repetition == 1]
-    keys = list(dict.fromkeys(key for run in firsts for key in run.cell.public))
-    rows = [
-        [
-            *(run.cell.protocol, run.cell.backend_label, run.cell.site.label),
-            *(run.cell.public.get(key) for key in keys),
-            "unsupported" if run.unsupported else (run.traces and run.source) or None,
-        ]
-        for run in firsts[:MAX_CELLS_SHOWN]
-    ]
-    print_table(["protocol", "backend", "network", *keys, ""], rows)
+    by_protocol = defaultdict(list)
+    for run in firsts[:MAX_CELLS_SHOWN]:
+        by_protocol[run.cell.protocol].append(run)
+    for protocol, runs in by_protocol.items():
+        _print_cells(protocol, runs)
     if len(firsts) > MAX_CELLS_SHOWN:
         print(f"... and {len(firsts) - MAX_CELLS_SHOWN:,} more")
     most = max(run.repetition for run in plan.runs)
@@ -50,6 +47,27 @@ def print_plan(scenario: Path, full: bool) -> None:
         print(f"To build first: {', '.join(builds)}")
     for reason, cells in Counter(run.unsupported for run in firsts if run.unsupported).items():
         print(f"Unsupported ({_counted(cells, 'cell')}): {reason}")
+
+
+def _print_cells(protocol: str, runs: Sequence[Run]) -> None:
+    """What the cells share as a heading, and a column for each key in which they differ."""
+    cells = [
+        {"backend": run.cell.backend_label, "network": run.cell.site.label}
+        | run.cell.public
+        | {"channel": run.cell.site.channel}
+        | {"source": "unsupported" if run.unsupported else run.source}
+        for run in runs
+    ]
+    keys = dict.fromkeys(key for cell in cells for key in cell)
+    varying = [key for key in keys if any(cell.get(key) != cells[0].get(key) for cell in cells)]
+    shared = (
+        f"{key}={value}"
+        for key, value in cells[0].items()
+        if key not in varying and value not in (None, _USUAL.get(key))
+    )
+    print(textwrap.fill(f"{protocol}: {' '.join(shared)}", _WIDTH, subsequent_indent=" " * 4))
+    if varying:
+        print_table(["", *varying], [["", *map(cell.get, varying)] for cell in cells])
 
 
 def print_backends() -> None:

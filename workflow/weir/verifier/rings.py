@@ -43,10 +43,9 @@ def rows_below(words: Words, modulus: int) -> NDArray[np.bool_]:
     """Which rows hold a residue."""
     largest = words_of([modulus - 1], word_count(modulus))[0]
     # The top word nearly always decides.
-    within: NDArray[np.bool_] = words[:, -1] < largest[-1]
-    if within.all():
-        return within
-    within = words[:, 0] <= largest[0]
+    if (words[:, -1] < largest[-1]).all():
+        return np.ones(len(words), np.bool_)
+    within: NDArray[np.bool_] = words[:, 0] <= largest[0]
     for word, limit in zip(words.T[1:], largest[1:], strict=True):
         within = (word < limit) | ((word == limit) & within)
     return within
