@@ -3,12 +3,12 @@
 use rug::Integer;
 use rug::ops::DivRounding;
 
-use crate::kernels::crt::{self, Basis, DIGIT_BITS, MAX_LIMBS, Target};
-use crate::kernels::{Reducer, integers};
+use crate::kernels::crt::{self, Basis, DIGIT_BITS, MAX_LIMBS, MAX_SPARE, Target};
+use crate::kernels::{Reducer, Weight, integers};
 use crate::{BaseConverter, Error, Modulus, Result, primes};
 
-/// Digits of 1/qⱼ in a base conversion: enough to place x/Q within 2^-90.
-const CONVERSION_DIGITS: usize = 3;
+/// A base conversion places x/Q within 2 to the minus this.
+const CONVERSION_BITS: u32 = 90;
 
 /// How words stand for integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,20 +47,23 @@ impl Crt {
             let cofactor = own.reduce(&(modulus.clone() / value));
             inverses.push((own, own.factor(own.invert(cofactor).ok_or_else(refused)?)));
         }
-        let basis = |count: usize| {
-            let one = Integer::from(1) << (DIGIT_BITS * count as u32);
+        let narrowest = inverses.iter().map(|(own, _)| own.bits()).min();
+        let spare = MAX_SPARE.min(narrowest.unwrap_or(1) - 1);
+        let sum: Integer = moduli.iter().map(|&value| Integer::from(value)).sum();
+        let basis = |precision: u32| {
+            let count = (precision + sum.significant_bits() - spare).div_ceil(DIGIT_BITS);
+            let one = Integer::from(1) << (DIGIT_BITS * count + spare);
             let reciprocals = moduli.iter().map(|&value| one.clone().div_ceil(value));
             Basis {
                 inverses: inverses.clone(),
-                reciprocals: digit_rows(&reciprocals.collect::<Vec<_>>(), count),
+                reciprocals: digit_rows(&reciprocals.collect::<Vec<_>>(), count as usize),
+                spare,
             }
         };
-        let sum: Integer = moduli.iter().map(|&value| Integer::from(value)).sum();
-        let exact_bits = modulus.significant_bits() + sum.significant_bits() + 1;
         Ok(Self {
             reducers: inverses.iter().map(|&(own, _)| Reducer::new(own)).collect(),
-            exact: basis(exact_bits.div_ceil(DIGIT_BITS).max(2) as usize),
-            rounded: basis(CONVERSION_DIGITS),
+            exact: basis(modulus.significant_bits() + 1),
+            rounded: basis(CONVERSION_BITS),
             modulus,
         })
     }
@@ -72,17 +75,7 @@ impl Crt {
 
     /// Reduces integers of `bits` bits, in ⌈`bits`/64⌉ words each. Higher bits are ignored.
     pub fn split(&self, words: &[u64], bits: u32, sign: Sign, residues: &mut [u64]) {
-        let mut weights: Vec<Integer> = (0..bits)
-            .step_by(integers::DIGIT_BITS as usize)
-            .map(|shift| Integer::from(1) << shift)
-            .collect();
-        if sign == Sign::Centred {
-            weights.push(Integer::from(-1) << bits);
-        }
-        let targets: Vec<_> = (self.reducers.iter())
-            .map(|reducer| target(reducer.modulus, &weights))
-            .collect();
-        integers::split(words, bits, sign == Sign::Centred, &targets, residues);
+        integers::split(words, bits, sign == Sign::Centred, &self.reducers, residues);
     }
 
     /// Recovers `count` integers exactly, in [0, Q) or centred. Each is cut or sign-extended to
@@ -112,10 +105,10 @@ impl Crt {
 }
 
 /// Row k holds digit k of every value, in two's complement.
-fn digit_rows(values: &[Integer], count: usize) -> Vec<Vec<u64>> {
+fn digit_rows(values: &[Integer], count: usize) -> Vec<Vec<Weight>> {
     let digit = |value: &Integer, k: usize| {
         let shifted = value.clone() >> (DIGIT_BITS * k as u32);
-        shifted.keep_bits(DIGIT_BITS).to_u64_wrapping()
+        Weight::new(shifted.keep_bits(DIGIT_BITS).to_u64_wrapping())
     };
     (0..count)
         .map(|k| values.iter().map(|value| digit(value, k)).collect())
@@ -125,7 +118,10 @@ fn digit_rows(values: &[Integer], count: usize) -> Vec<Vec<u64>> {
 fn target(modulus: Modulus, weights: &[Integer]) -> Target {
     Target {
         reducer: Reducer::new(modulus),
-        weights: weights.iter().map(|w| modulus.reduce(w)).collect(),
+        weights: weights
+            .iter()
+            .map(|w| Weight::new(modulus.reduce(w)))
+            .collect(),
     }
 }
 

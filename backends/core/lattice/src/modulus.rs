@@ -71,8 +71,16 @@ impl Modulus {
     }
 
     pub(crate) fn factor(self, value: u64) -> Factor {
-        let value = value % self.0;
-        let quotient = ((u128::from(value) << 64) / u128::from(self.0)) as u64;
-        Factor { value, quotient }
+        Factor::new(self, value)
+    }
+
+    /// The representative of `residue` that is nearest to zero.
+    pub(crate) fn centre(self, residue: u64) -> i64 {
+        residue as i64
+            - if residue > self.0 / 2 {
+                self.0 as i64
+            } else {
+                0
+            }
     }
 }

@@ -1,6 +1,6 @@
 //! Pointwise arithmetic modulo one prime.
 
-use super::{Factor, Lanes, ModularSum, Reducer, level, prefetch_ahead};
+use super::{Factor, Lanes, ModularSum, Reducer, Weight, level, prefetch_ahead};
 use crate::Modulus;
 
 /// Sets each step of `$own` to `$result`, in which `$x` is its old value and `$at` its position.
@@ -50,15 +50,15 @@ pub(crate) fn add_small(modulus: Modulus, sum: &mut [u64], small: &[u64]) {
 pub(crate) fn scale(modulus: Modulus, residues: &mut [u64], factor: Factor) {
     let p = modulus.value();
     update!(residues, modulus.bits(), |x: L, _at| {
-        x.mul_factor(factor, p).reduce_once(L::splat(p))
+        x.mul_factor(&factor).reduce_once(L::splat(p))
     });
 }
 
 pub(crate) fn multiply(reducer: &Reducer, residues: &mut [u64], factors: &[u64]) {
     let reducer = *reducer;
     update!(residues, reducer.modulus.bits(), |x: L, at| {
-        let zero = <L as Lanes>::Modular::of(L::splat(0));
-        let product = zero.add_product(&reducer, 0, x, L::load(&factors[at..]));
+        let zero = <L as Lanes>::Modular::of(&reducer, L::splat(0));
+        let product = zero.add_product(&reducer, 0, x.operand(), L::load(&factors[at..]).operand());
         product.residue(&reducer)
     });
 }
@@ -66,22 +66,24 @@ pub(crate) fn multiply(reducer: &Reducer, residues: &mut [u64], factors: &[u64])
 pub(crate) fn dot(reducer: &Reducer, sum: &mut [u64], pairs: &[(&[u64], &[u64])], keep: bool) {
     let reducer = *reducer;
     update!(sum, reducer.modulus.bits(), |x: L, at| {
-        let mut sum = <L as Lanes>::Modular::of(if keep { x } else { L::splat(0) });
+        let mut sum = <L as Lanes>::Modular::of(&reducer, if keep { x } else { L::splat(0) });
         for (index, (a, b)) in pairs.iter().enumerate() {
             prefetch_ahead(&b[at..][..L::COUNT]);
-            sum = sum.add_product(&reducer, index, L::load(&a[at..]), L::load(&b[at..]));
+            let (a, b) = (L::load(&a[at..]), L::load(&b[at..]));
+            sum = sum.add_product(&reducer, index, a.operand(), b.operand());
         }
         sum.residue(&reducer)
     });
 }
 
 pub(crate) fn combine(reducer: &Reducer, sum: &mut [u64], own: u64, terms: &[(u64, &[u64])]) {
-    let reducer = *reducer;
+    let (reducer, own) = (*reducer, Weight::new(own));
     update!(sum, reducer.modulus.bits(), |x: L, at| {
-        let zero = <L as Lanes>::Modular::of(L::splat(0));
-        let mut sum = zero.add_product(&reducer, 0, x, L::splat(own));
+        let zero = <L as Lanes>::Modular::of(&reducer, L::splat(0));
+        let mut sum = zero.add_product(&reducer, 0, x.operand(), L::weight(own));
         for (index, &(factor, term)) in terms.iter().enumerate() {
-            sum = sum.add_product(&reducer, index + 1, L::load(&term[at..]), L::splat(factor));
+            let (term, factor) = (L::load(&term[at..]), L::weight(Weight::new(factor)));
+            sum = sum.add_product(&reducer, index + 1, term.operand(), factor);
         }
         sum.residue(&reducer)
     });

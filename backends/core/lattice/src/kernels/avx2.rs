@@ -1,157 +1,113 @@
-//! Eight lanes on AVX2. Fused multiply-adds on doubles give exact 104-bit products.
+//! Sixteen lanes on AVX2, whose products are taken on [`Doubles`].
 
 use std::arch::x86_64::*;
 
-use super::{Factor, Lanes, ModularSum, Reducer};
+use super::doubles::{Doubles, Field, ROUNDER, TWO_52, constant, each};
+use super::{Factor, Lanes, ModularSum, Reducer, Weight};
 
 /// Only code inside `with_lanes!` makes one.
 #[derive(Clone, Copy)]
-pub(super) struct Avx2([__m256i; 2]);
-
-/// Computes each register, with `$i` as its index. A loop here would be slow to compile.
-macro_rules! each {
-    ($i:ident => $register:expr) => {
-        each!(@ $i, $register, 0 1)
-    };
-    (@ $i:ident, $register:expr, $($index:literal)*) => {
-        [$({
-            let $i: usize = $index;
-            // SAFETY: these lanes are used only inside `with_lanes!`, which checks the features.
-            unsafe { $register }
-        }),*]
-    };
-}
-
-/// From here to its double, a double's low bits are an integer.
-pub(super) const TWO_52: f64 = (1u64 << 52) as f64;
-
-pub(super) type Doubles = [__m256d; 2];
-
-#[inline(always)]
-pub(super) fn constant(value: f64) -> Doubles {
-    each!(_i => _mm256_set1_pd(value))
-}
-
-#[inline(always)]
-pub(super) fn plus(a: Doubles, b: Doubles) -> Doubles {
-    each!(i => _mm256_add_pd(a[i], b[i]))
-}
-
-#[inline(always)]
-pub(super) fn minus(a: Doubles, b: Doubles) -> Doubles {
-    each!(i => _mm256_sub_pd(a[i], b[i]))
-}
-
-#[inline(always)]
-fn times(a: Doubles, b: Doubles) -> Doubles {
-    each!(i => _mm256_mul_pd(a[i], b[i]))
-}
-
-/// a·b + c, rounded once.
-#[inline(always)]
-fn fused(a: Doubles, b: Doubles, c: Doubles) -> Doubles {
-    each!(i => _mm256_fmadd_pd(a[i], b[i], c[i]))
-}
-
-/// a·b − multiple·p, exactly, where that is about as small as p.
-#[inline(always)]
-pub(super) fn product_minus(a: Doubles, b: Doubles, multiple: Doubles, p: f64) -> Doubles {
-    let high = times(a, b);
-    let low = each!(i => _mm256_fmsub_pd(a[i], b[i], high[i]));
-    plus(fused(multiple, constant(-p), high), low)
-}
-
-/// a·b to the nearest integer, for magnitudes below 2^51.
-#[inline(always)]
-pub(super) fn rounded_product(a: Doubles, b: Doubles) -> Doubles {
-    minus(fused(a, b, constant(1.5 * TWO_52)), constant(1.5 * TWO_52))
-}
-
-/// x modulo p, from about −p/2 to p/2.
-#[inline(always)]
-pub(super) fn centred(x: Doubles, p: f64, reciprocal: f64) -> Doubles {
-    fused(rounded_product(x, constant(reciprocal)), constant(-p), x)
-}
-
-/// Reduces each product at once, to a magnitude of 3p/4, in fewer steps than a whole one takes.
-#[derive(Clone, Copy)]
-pub(super) struct Eager(Doubles);
-
-impl Eager {
-    /// With one residue these stay below 7p, which a double holds exactly.
-    const MAX_PRODUCTS: usize = 8;
-}
-
-impl ModularSum<Avx2> for Eager {
-    #[inline(always)]
-    fn of(residue: Avx2) -> Self {
-        Self(residue.to_doubles())
-    }
-
-    #[inline(always)]
-    fn add_product(self, reducer: &Reducer, index: usize, a: Avx2, b: Avx2) -> Self {
-        let (p, mut sum) = (reducer.modulus.value() as i64 as f64, self.0);
-        if index > 0 && index.is_multiple_of(Self::MAX_PRODUCTS) {
-            sum = centred(sum, p, reducer.reciprocal);
-        }
-        let (a, b) = (a.to_doubles(), b.to_doubles());
-        let quotient = rounded_product(times(a, b), constant(reducer.reciprocal));
-        Self(plus(sum, product_minus(a, b, quotient, p)))
-    }
-
-    #[inline(always)]
-    fn residue(self, reducer: &Reducer) -> Avx2 {
-        let p = reducer.modulus.value();
-        Avx2::from_signed(centred(self.0, p as i64 as f64, reducer.reciprocal), p)
-    }
-}
+pub(super) struct Avx2([__m256i; 4]);
 
 impl Avx2 {
     #[inline(always)]
     pub(super) fn as_doubles(self) -> Doubles {
-        bytemuck::cast(self.0)
+        Doubles(bytemuck::cast(self.0))
     }
 
     #[inline(always)]
     pub(super) fn bits_of(doubles: Doubles) -> Self {
-        Self(bytemuck::cast(doubles))
+        Self(bytemuck::cast(doubles.0))
     }
 
-    /// For words below 2^52.
+    /// See [`Field::above_base`] for the bound on `x`.
     #[inline(always)]
-    pub(super) fn to_doubles(self) -> Doubles {
-        let shifted = self.or(Self::splat(TWO_52.to_bits()));
-        minus(shifted.as_doubles(), constant(TWO_52))
+    pub(super) fn residues(field: &Field, x: Doubles) -> Self {
+        Self::bits_of(field.above_base(x)).sub(Self::splat(field.base))
     }
 
-    /// `offset` more than `doubles`, which are integers of magnitude at most 2^51.
+    /// The residue of the product with `factor`, plus `offset`.
     #[inline(always)]
-    fn from_doubles(doubles: Doubles, offset: u64) -> Self {
-        let shifted = Self::bits_of(plus(doubles, constant(1.5 * TWO_52)));
-        shifted.sub(Self::splat((1.5 * TWO_52).to_bits() - offset))
-    }
-
-    /// Adds `modulus` to the negative ones of `doubles`, which are integers above its negative.
-    #[inline(always)]
-    pub(super) fn from_signed(doubles: Doubles, modulus: u64) -> Self {
-        let signed = Self::from_doubles(doubles, 0);
-        signed.or_if_negative(signed.add(Self::splat(modulus)))
-    }
-
-    /// `other` where `self` is negative, else `self`.
-    #[inline(always)]
-    fn or_if_negative(self, other: Self) -> Self {
-        let (own, other) = (self.as_doubles(), other.as_doubles());
-        Self::bits_of(each!(i => _mm256_blendv_pd(own[i], other[i], own[i])))
+    fn times_factor(self, factor: &Factor, offset: f64) -> Doubles {
+        let (x, p) = (self.operand(), factor.modulus.double);
+        // Its magnitude is at most 3p/4.
+        let signed = x.times_modulo(constant(factor.value.double), x * constant(factor.ratio), p);
+        signed + signed.select(constant(offset + p), constant(offset))
     }
 }
 
+/// A sum of products as `high` + `low`. `high` lies above a large anchor, so adding a product to
+/// it rounds to a fixed step, and `low` collects what is rounded away.
+#[derive(Clone, Copy)]
+pub(super) struct Anchored {
+    high: Doubles,
+    low: Doubles,
+}
+
+impl Anchored {
+    /// One less than how many products fit, and the anchor, which their sum does not exceed.
+    ///
+    /// Up to 48 bits, `low` gains 8·2^48. Up to 50, it gains 4·2^49 and the rest reduces to 5p/4.
+    /// So with a first term below 3·2^48 + p/2, the total is within 2^52 of p/2.
+    #[inline(always)]
+    fn room(reducer: &Reducer) -> (usize, Doubles) {
+        let (mask, anchor) = match reducer.modulus.value() <= 1 << 48 {
+            true => (7, TWO_52 * TWO_52 / 8.0),
+            false => (3, TWO_52 * TWO_52 / 4.0),
+        };
+        (mask, constant(anchor))
+    }
+
+    #[inline(always)]
+    fn total(self, reducer: &Reducer) -> Doubles {
+        reducer.field.reduce(self.high - Self::room(reducer).1) + self.low
+    }
+}
+
+impl ModularSum<Avx2> for Anchored {
+    #[inline(always)]
+    fn of(reducer: &Reducer, first: Avx2) -> Self {
+        let (high, low) = (Self::room(reducer).1, first.operand());
+        Self { high, low }
+    }
+
+    #[inline(always)]
+    fn add_product(mut self, reducer: &Reducer, index: usize, a: Doubles, b: Doubles) -> Self {
+        let (mask, anchor) = Self::room(reducer);
+        if index & mask == 0 && index > 0 {
+            (self.high, self.low) = (anchor, reducer.field.reduce(self.total(reducer)));
+        }
+        let high = a.times_plus(b, self.high);
+        let low = self.low + a.times_plus(b, self.high - high);
+        Self { high, low }
+    }
+
+    #[inline(always)]
+    fn residue(self, reducer: &Reducer) -> Avx2 {
+        Avx2::residues(&reducer.field, self.total(reducer))
+    }
+}
+
+/// A sum of products, as the sums of the bits of two doubles for each.
+#[derive(Clone, Copy)]
+pub(super) struct Split {
+    /// Each product above [`Split::ANCHOR`], and so in steps of 2^51.
+    high: Avx2,
+    /// What that rounded away, above [`ROUNDER`].
+    low: Avx2,
+    products: u64,
+}
+
+impl Split {
+    const ANCHOR: f64 = TWO_52 * TWO_52 / 2.0;
+}
+
 impl Lanes for Avx2 {
-    const COUNT: usize = 8;
+    const COUNT: usize = 16;
     const WORD: u32 = 52;
-    /// Low and high words, the high one of weight 2^52. It may wrap below zero until they meet.
-    type Wide = (Self, Self);
-    type Modular = Eager;
+    type Operand = Doubles;
+    type Wide = Split;
+    type Modular = Anchored;
 
     #[inline(always)]
     fn splat(word: u64) -> Self {
@@ -201,40 +157,57 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn reduce_once(self, bound: Self) -> Self {
-        self.sub(bound).or_if_negative(self)
+        let less = self.sub(bound).as_doubles();
+        Self::bits_of(less.select(self.as_doubles(), less))
     }
 
     #[inline(always)]
-    fn mul_factor(self, factor: Factor, modulus: u64) -> Self {
-        let x = self.to_doubles();
-        let ratio = constant((factor.quotient >> 12) as i64 as f64 / TWO_52);
-        let value = constant(factor.value as i64 as f64);
-        // The quotient is at most 1/2 too large and 3/2 too small.
-        let quotient = minus(fused(x, ratio, constant(TWO_52)), constant(TWO_52));
-        let residue = product_minus(x, value, quotient, modulus as i64 as f64);
-        Self::from_signed(residue, modulus)
+    fn operand(self) -> Doubles {
+        self.or(Self::splat(TWO_52.to_bits())).as_doubles() - constant(TWO_52)
     }
 
     #[inline(always)]
-    fn widen(self) -> Self::Wide {
-        (self, Self::splat(0))
+    fn weight(weight: Weight) -> Doubles {
+        constant(weight.double)
     }
 
     #[inline(always)]
-    fn mul_add(self, other: Self, (low, high): Self::Wide) -> Self::Wide {
-        let (a, b, anchor) = (self.to_doubles(), other.to_doubles(), TWO_52 * TWO_52);
-        let rounded = fused(a, b, constant(anchor));
-        let error = fused(a, b, minus(constant(anchor), rounded));
-        // The error has either sign, so the low word borrows 2^52 from the high one.
-        let borrowed = Self::bits_of(rounded).sub(Self::splat(anchor.to_bits() + 1));
-        (
-            low.add(Self::from_doubles(error, 1 << 52)),
-            high.add(borrowed),
-        )
+    fn mul_factor(self, factor: &Factor) -> Self {
+        Self::bits_of(self.times_factor(factor, TWO_52)).sub(Self::splat(TWO_52.to_bits()))
     }
 
     #[inline(always)]
-    fn halves((low, high): Self::Wide) -> (Self, Self) {
-        (low.and(Self::splat((1 << 52) - 1)), high.add(low.shr(52)))
+    fn scaled_operand(self, factor: &Factor) -> Doubles {
+        self.times_factor(factor, 0.0)
+    }
+
+    #[inline(always)]
+    fn widen(self) -> Split {
+        Split {
+            high: Self::splat(0),
+            low: self,
+            products: 0,
+        }
+    }
+
+    #[inline(always)]
+    fn add_product(a: Doubles, b: Doubles, sum: Split) -> Split {
+        let high = a.times_plus(b, constant(Split::ANCHOR));
+        let low = a.times_plus(b, constant(Split::ANCHOR + ROUNDER) - high);
+        Split {
+            high: sum.high.add(Self::bits_of(high)),
+            low: sum.low.add(Self::bits_of(low)),
+            products: sum.products + 1,
+        }
+    }
+
+    #[inline(always)]
+    fn halves(sum: Split) -> (Self, Self) {
+        // A low part has either sign, so each borrows one step from its high part.
+        let excess = |bits: u64| Self::splat(bits.wrapping_mul(sum.products));
+        let low = sum.low.sub(excess(TWO_52.to_bits()));
+        let high = sum.high.sub(excess(Split::ANCHOR.to_bits() + 1));
+        let bits = low.add(high.shl(51)).and(Self::splat((1 << 52) - 1));
+        (bits, high.add(low.shr(51)).shr(1))
     }
 }

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::reducer::Deferred;
-use super::{Factor, Lanes};
+use super::{Factor, Lanes, Weight};
 
 /// Only code inside `with_lanes!` makes one.
 #[derive(Clone, Copy)]
@@ -40,6 +40,7 @@ impl Avx512 {
 impl Lanes for Avx512 {
     const COUNT: usize = 32;
     const WORD: u32 = 52;
+    type Operand = Self;
     /// The sums of the products' low and high 52 bits.
     type Wide = (Self, Self);
     type Modular = Deferred<Self>;
@@ -97,11 +98,21 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn mul_factor(self, factor: Factor, modulus: u64) -> Self {
+    fn operand(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn weight(weight: Weight) -> Self {
+        Self::splat(weight.word)
+    }
+
+    #[inline(always)]
+    fn mul_factor(self, factor: &Factor) -> Self {
         let zero = Self::splat(0);
         let quotient = zero.add_high_product(self, Self::splat(factor.quotient >> 12));
-        zero.add_low_product(self, Self::splat(factor.value))
-            .add_low_product(quotient, Self::splat(modulus.wrapping_neg()))
+        zero.add_low_product(self, Self::splat(factor.value.word))
+            .add_low_product(quotient, Self::splat(factor.modulus.word.wrapping_neg()))
             .and(Self::splat(LOW_52))
     }
 
@@ -111,11 +122,8 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn mul_add(self, other: Self, (low, high): Self::Wide) -> Self::Wide {
-        (
-            low.add_low_product(self, other),
-            high.add_high_product(self, other),
-        )
+    fn add_product(a: Self, b: Self, (low, high): Self::Wide) -> Self::Wide {
+        (low.add_low_product(a, b), high.add_high_product(a, b))
     }
 
     #[inline(always)]

@@ -3,11 +3,13 @@
 
 use weir_party::cpu::Level;
 
-use super::{Factor, Lanes, ModularSum, Reducer, level};
+use super::{Factor, Lanes, ModularSum, Reducer, Weight, level};
 use crate::Modulus;
 
 pub(crate) const MAX_LIMBS: usize = 48;
 pub(crate) const DIGIT_BITS: u32 = 52;
+/// So that [`MAX_LIMBS`] fractions of this many bits sum to one digit.
+pub(crate) const MAX_SPARE: u32 = 46;
 /// The offset u, over 2^64, that centres x.
 pub(crate) const HALF: u64 = 1 << 63;
 
@@ -16,22 +18,24 @@ pub(crate) const HALF: u64 = 1 << 63;
 pub(crate) struct Basis {
     /// Each qⱼ, with (Q/qⱼ)⁻¹.
     pub(crate) inverses: Vec<(Modulus, Factor)>,
-    /// Row k holds digit k of each 1/qⱼ, rounded up. There are two rows or more, the lowest first.
-    pub(crate) reciprocals: Vec<Vec<u64>>,
+    /// Row k holds digit k of each 1/qⱼ, rounded up to 52 bits a row and `spare` more.
+    pub(crate) reciprocals: Vec<Vec<Weight>>,
+    /// The leading zeros that all 1/qⱼ have, at most [`MAX_SPARE`].
+    pub(crate) spare: u32,
 }
 
 /// A modulus, with the weight of each term in it.
 pub(crate) struct Target {
     pub(crate) reducer: Reducer,
-    pub(crate) weights: Vec<u64>,
+    pub(crate) weights: Vec<Weight>,
 }
 
 impl Target {
     #[inline(always)]
-    pub(super) fn combine<L: Lanes>(&self, terms: &[L]) -> L {
-        let mut sum = L::Modular::of(L::splat(0));
+    pub(super) fn combine<L: Lanes>(&self, first: L, terms: &[L::Operand]) -> L {
+        let mut sum = L::Modular::of(&self.reducer, first);
         for (index, (&term, &weight)) in terms.iter().zip(&self.weights).enumerate() {
-            sum = sum.add_product(&self.reducer, index, term, L::splat(weight));
+            sum = sum.add_product(&self.reducer, index, term, L::weight(weight));
         }
         sum.residue(&self.reducer)
     }
@@ -47,31 +51,40 @@ impl Basis {
         (count, level(count, bits))
     }
 
-    /// Sets `terms` to each yⱼ and then v, for the integers that start `residues`' limbs.
+    /// Room for each yⱼ and then v.
     #[inline(always)]
-    fn decompose<L: Lanes>(&self, residues: &[u64], count: usize, offset: L, terms: &mut [L]) {
-        for (j, (term, &(modulus, inverse))) in terms.iter_mut().zip(&self.inverses).enumerate() {
-            let p = modulus.value();
-            let product = L::load(&residues[j * count..]).mul_factor(inverse, p);
-            *term = product.reduce_once(L::splat(p));
+    fn terms<L: Lanes>(&self) -> Vec<L::Operand> {
+        vec![L::splat(0).operand(); self.inverses.len() + 1]
+    }
+
+    /// Sets `terms` for the integers that start `residues`' limbs, and returns v.
+    #[inline(always)]
+    fn decompose<L: Lanes>(
+        &self,
+        residues: &[u64],
+        count: usize,
+        offset: L,
+        terms: &mut [L::Operand],
+    ) -> L {
+        for (j, (term, (_, inverse))) in terms.iter_mut().zip(&self.inverses).enumerate() {
+            *term = L::load(&residues[j * count..]).scaled_operand(inverse);
         }
-        let mut sum = L::splat(0).widen();
-        for (k, row) in self.reciprocals.iter().enumerate() {
-            sum = match self.reciprocals.len() - k {
-                2 => offset.shl(52).shr(12).mul_add(L::splat(1), sum),
-                1 => offset.shr(12).mul_add(L::splat(1), sum),
-                _ => sum,
-            };
-            (_, sum) = L::carry(add_row(sum, terms, row));
+        let (mut digit, mut sum) = (L::splat(0), L::splat(0).widen());
+        for row in &self.reciprocals {
+            (digit, sum) = L::carry(add_row::<L>(sum, terms, row));
         }
-        (terms[self.inverses.len()], _) = L::halves(sum);
+        let carry = digit.add(offset.shl(self.spare).shr(12)).shr(DIGIT_BITS);
+        let top = L::halves(sum).0.add(offset.shr(1).shr(63 - self.spare));
+        let overflow = top.add(carry).shr(self.spare);
+        terms[self.inverses.len()] = overflow.operand();
+        overflow
     }
 }
 
 #[inline(always)]
-fn add_row<L: Lanes>(mut sum: L::Wide, terms: &[L], row: &[u64]) -> L::Wide {
-    for (term, &digit) in terms.iter().zip(row) {
-        sum = term.mul_add(L::splat(digit), sum);
+fn add_row<L: Lanes>(mut sum: L::Wide, terms: &[L::Operand], row: &[Weight]) -> L::Wide {
+    for (&term, &digit) in terms.iter().zip(row) {
+        sum = L::add_product(term, L::weight(digit), sum);
     }
     sum
 }
@@ -94,11 +107,11 @@ pub(crate) fn convert(
 ) {
     let (count, level) = basis.plan(input, targets);
     with_lanes!(level, L => {
-        let mut terms = vec![L::splat(0); basis.inverses.len() + 1];
+        let mut terms = basis.terms::<L>();
         for at in (0..count).step_by(L::COUNT) {
-            basis.decompose(&input[at..], count, offset(dither, at), &mut terms);
+            basis.decompose(&input[at..], count, offset::<L>(dither, at), &mut terms);
             for (i, target) in targets.iter().enumerate() {
-                target.combine(&terms).store(&mut output[i * count + at..]);
+                target.combine(L::splat(0), &terms).store(&mut output[i * count + at..]);
             }
         }
     });
@@ -108,10 +121,10 @@ pub(crate) fn convert(
 pub(crate) fn overflow(basis: &Basis, input: &[u64], dither: Option<&[u64]>, output: &mut [u64]) {
     let (count, level) = basis.plan(input, &[]);
     with_lanes!(level, L => {
-        let mut terms = vec![L::splat(0); basis.inverses.len() + 1];
+        let mut terms = basis.terms::<L>();
         for at in (0..count).step_by(L::COUNT) {
-            basis.decompose(&input[at..], count, offset(dither, at), &mut terms);
-            terms[basis.inverses.len()].store(&mut output[at..]);
+            let overflow = basis.decompose(&input[at..], count, offset::<L>(dither, at), &mut terms);
+            overflow.store(&mut output[at..]);
         }
     });
 }
@@ -119,7 +132,7 @@ pub(crate) fn overflow(basis: &Basis, input: &[u64], dither: Option<&[u64]>, out
 /// Writes the low words of x. Row k of `weights` holds digit k of each term's weight.
 pub(crate) fn join(
     basis: &Basis,
-    weights: &[Vec<u64>],
+    weights: &[Vec<Weight>],
     offset: u64,
     input: &[u64],
     words: &mut [u64],
@@ -127,12 +140,12 @@ pub(crate) fn join(
     let (count, level) = basis.plan(input, &[]);
     let width = words.len() / count.max(1);
     with_lanes!(level, L => {
-        let mut terms = vec![L::splat(0); basis.inverses.len() + 1];
+        let mut terms = basis.terms::<L>();
         for at in (0..count).step_by(L::COUNT) {
             basis.decompose(&input[at..], count, L::splat(offset), &mut terms);
             let (mut sum, mut word) = (L::splat(0).widen(), L::splat(0));
             for (row, start) in weights.iter().zip((0..).step_by(DIGIT_BITS as usize)) {
-                let (digit, rest) = L::carry(add_row(sum, &terms, row));
+                let (digit, rest) = L::carry(add_row::<L>(sum, &terms, row));
                 let (index, shift) = (start as usize / 64, start % 64);
                 (sum, word) = (rest, word.or(Lanes::shl(digit, shift)));
                 if shift + DIGIT_BITS >= 64 {

@@ -2,6 +2,8 @@
 
 use weir_party::cpu::{self, Level};
 
+use self::lanes::Lanes;
+pub(crate) use self::lanes::{Factor, Weight};
 use self::reducer::ModularSum;
 pub(crate) use self::reducer::Reducer;
 use crate::Modulus;
@@ -58,7 +60,10 @@ mod avx2;
 mod avx512;
 pub(crate) mod crt;
 pub(crate) mod digits;
+#[cfg(target_arch = "x86_64")]
+mod doubles;
 pub(crate) mod integers;
+mod lanes;
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod ntt;
 pub(crate) mod packing;
@@ -88,77 +93,5 @@ fn prefetch_ahead<T>(values: &[T]) {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         // SAFETY: a prefetch reads nothing, so any address will do.
         unsafe { _mm_prefetch::<_MM_HINT_T1>(values.as_ptr().cast::<i8>().wrapping_add(offset)) }
-    }
-}
-
-/// A public residue w with Shoup's quotient ⌊2^64·w/p⌋.
-#[derive(Clone, Copy)]
-pub(crate) struct Factor {
-    pub(crate) value: u64,
-    pub(crate) quotient: u64,
-}
-
-/// Several 64-bit words, with wrapping arithmetic and a multiplier of [`Lanes::WORD`] bits.
-trait Lanes: Copy {
-    /// How many words.
-    const COUNT: usize;
-    /// The operands of products are below 2^`WORD`.
-    const WORD: u32;
-    /// A sum of products.
-    type Wide: Copy;
-    /// A sum of which only the residue is wanted.
-    type Modular: ModularSum<Self>;
-
-    fn splat(word: u64) -> Self;
-    fn load(words: &[u64]) -> Self;
-    fn store(self, words: &mut [u64]);
-    fn add(self, other: Self) -> Self;
-    fn sub(self, other: Self) -> Self;
-    fn and(self, other: Self) -> Self;
-    fn or(self, other: Self) -> Self;
-    fn shl(self, bits: u32) -> Self;
-    fn shr(self, bits: u32) -> Self;
-    /// Subtracts `bound` from the words that reach it. Both are below 2^63.
-    fn reduce_once(self, bound: Self) -> Self;
-    /// The product with `factor`, below twice the `modulus`.
-    fn mul_factor(self, factor: Factor, modulus: u64) -> Self;
-    fn widen(self) -> Self::Wide;
-    /// `sum` + `self`·`other`.
-    fn mul_add(self, other: Self, sum: Self::Wide) -> Self::Wide;
-    /// The low [`Lanes::WORD`] bits, and the rest.
-    fn halves(sum: Self::Wide) -> (Self, Self);
-
-    /// The low 52 bits, and the rest.
-    #[inline(always)]
-    fn carry(sum: Self::Wide) -> (Self, Self::Wide) {
-        let (low, high) = Self::halves(sum);
-        (low, high.widen())
-    }
-
-    /// Word `index` of each of the integers at the start of `words`, which are `width` words long.
-    #[inline(always)]
-    fn gather(words: &[u64], width: usize, index: usize) -> Self {
-        if width == 1 {
-            return Self::load(words);
-        }
-        let mut column = [0; MAX_LANES];
-        let words = &words[..Self::COUNT * width];
-        for (lane, word) in column[..Self::COUNT].iter_mut().enumerate() {
-            *word = words[lane * width + index];
-        }
-        Self::load(&column)
-    }
-
-    /// The inverse of [`Lanes::gather`].
-    #[inline(always)]
-    fn scatter(self, words: &mut [u64], width: usize, index: usize) {
-        if width == 1 {
-            return self.store(words);
-        }
-        let mut column = [0; MAX_LANES];
-        self.store(&mut column);
-        for (lane, &word) in column[..Self::COUNT].iter().enumerate() {
-            words[lane * width + index] = word;
-        }
     }
 }

@@ -10,8 +10,8 @@ const MAX_PRODUCTS: usize = 14;
 #[derive(Clone, Copy)]
 pub(crate) struct Reducer {
     pub(crate) modulus: Modulus,
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
-    pub(super) reciprocal: f64,
+    #[cfg(target_arch = "x86_64")]
+    pub(super) field: super::doubles::Field,
     one: Factor,
     two_to_52: Factor,
     two_to_64: Factor,
@@ -21,7 +21,8 @@ impl Reducer {
     pub(crate) fn new(modulus: Modulus) -> Self {
         Self {
             modulus,
-            reciprocal: 1.0 / modulus.value() as f64,
+            #[cfg(target_arch = "x86_64")]
+            field: super::doubles::Field::new(modulus.value()),
             one: modulus.factor(1),
             two_to_52: modulus.factor(1 << 52),
             two_to_64: modulus.factor(modulus.multiply(1 << 32, 1 << 32)),
@@ -33,12 +34,12 @@ impl Reducer {
     pub(super) fn reduce<L: Lanes>(&self, sum: L::Wide) -> L {
         let p = self.modulus.value();
         let radix = if L::WORD == 52 {
-            self.two_to_52
+            &self.two_to_52
         } else {
-            self.two_to_64
+            &self.two_to_64
         };
         let (low, high) = L::halves(sum);
-        let sum = high.mul_factor(radix, p).add(low.mul_factor(self.one, p));
+        let sum = high.mul_factor(radix).add(low.mul_factor(&self.one));
         sum.reduce_once(L::splat(2 * p)).reduce_once(L::splat(p))
     }
 
@@ -54,10 +55,11 @@ impl Reducer {
 }
 
 /// A sum of products, each of a residue and a word that is a residue or below 2^50.
-pub(super) trait ModularSum<L>: Copy {
-    fn of(residue: L) -> Self;
+pub(super) trait ModularSum<L: Lanes>: Copy {
+    /// Starts from a residue, or from one plus a word below 2^32.
+    fn of(reducer: &Reducer, first: L) -> Self;
     /// Adds product number `index`.
-    fn add_product(self, reducer: &Reducer, index: usize, a: L, b: L) -> Self;
+    fn add_product(self, reducer: &Reducer, index: usize, a: L::Operand, b: L::Operand) -> Self;
     fn residue(self, reducer: &Reducer) -> L;
 }
 
@@ -67,13 +69,13 @@ pub(super) struct Deferred<L: Lanes>(L::Wide);
 
 impl<L: Lanes> ModularSum<L> for Deferred<L> {
     #[inline(always)]
-    fn of(residue: L) -> Self {
-        Self(residue.widen())
+    fn of(_: &Reducer, first: L) -> Self {
+        Self(first.widen())
     }
 
     #[inline(always)]
-    fn add_product(self, reducer: &Reducer, index: usize, a: L, b: L) -> Self {
-        Self(a.mul_add(b, reducer.make_room::<L>(self.0, index)))
+    fn add_product(self, reducer: &Reducer, index: usize, a: L::Operand, b: L::Operand) -> Self {
+        Self(L::add_product(a, b, reducer.make_room::<L>(self.0, index)))
     }
 
     #[inline(always)]

@@ -1,11 +1,12 @@
 //! One lane, with a full 64-bit multiplier: for any processor, and for moduli above 2^50.
 
 use super::reducer::Deferred;
-use super::{Factor, Lanes};
+use super::{Factor, Lanes, Weight};
 
 impl Lanes for u64 {
     const COUNT: usize = 1;
     const WORD: u32 = 64;
+    type Operand = Self;
     type Wide = u128;
     type Modular = Deferred<Self>;
 
@@ -60,10 +61,20 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
-    fn mul_factor(self, factor: Factor, modulus: u64) -> Self {
+    fn operand(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn weight(weight: Weight) -> Self {
+        Self::splat(weight.word)
+    }
+
+    #[inline(always)]
+    fn mul_factor(self, factor: &Factor) -> Self {
         let (_, quotient) = Self::halves(self.mul_add(factor.quotient, 0));
-        let product = self.wrapping_mul(factor.value);
-        product.wrapping_sub(quotient.wrapping_mul(modulus))
+        let product = self.wrapping_mul(factor.value.word);
+        product.wrapping_sub(quotient.wrapping_mul(factor.modulus.word))
     }
 
     #[inline(always)]
@@ -72,8 +83,8 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
-    fn mul_add(self, other: Self, sum: u128) -> u128 {
-        sum.wrapping_add(self.widen() * other.widen())
+    fn add_product(a: Self, b: Self, sum: u128) -> u128 {
+        sum.wrapping_add(a.widen() * b.widen())
     }
 
     #[inline(always)]

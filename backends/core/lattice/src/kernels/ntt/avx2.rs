@@ -1,114 +1,286 @@
-//! Butterflies on doubles, which hold signed integers.
-//!
-//! A product with y has magnitude at most p/2 + |y|/8, for |y| up to 4p. So a forward pass that
-//! reduces in its first stage alone stays below 2.8p, and an inverse one that reduces in all but
-//! its first stays below 2p.
+//! Transforms on doubles, one stage to a loop. Longer chains of dependent products would leave
+//! the multipliers idle, and a tile stays in the first cache, so the extra passes cost little.
 
 use std::arch::x86_64::*;
+use std::ops::Range;
 
-use super::{Butterflies, Row, eight};
-use crate::kernels::Lanes;
-use crate::kernels::avx2::{
-    Avx2, Doubles, TWO_52, centred, constant, minus, plus, product_minus, rounded_product,
-};
+use crate::kernels::avx2::Avx2;
+use crate::kernels::doubles::{Doubles, Field, TWO_52, constant, each};
+use crate::kernels::{Lanes, prefetch_ahead};
+use crate::{Modulus, Words};
 
-/// Only code inside `with_lanes!` makes one.
-#[derive(Clone, Copy)]
-pub(super) struct Fma {
-    prime: u64,
-    p: f64,
-    reciprocal: f64,
+/// What one [`Doubles`] holds.
+type Block = [u64; BLOCK];
+const BLOCK: usize = 16;
+/// The blocks that go through all their remaining stages together.
+const TILE: usize = 128;
+/// Doubles hold every integer up to this.
+const EXACT: f64 = 2.0 * TWO_52;
+
+/// The tables of one prime and degree.
+pub(super) struct Transform {
+    modulus: Modulus,
+    field: Field,
+    /// The bits of each node's centred twiddle. Of each eight in the last level, the even ones
+    /// come first.
+    nodes: Words,
+    /// For each direction, the sum of the gaps of the stages before which all values are reduced.
+    reductions: [usize; 2],
 }
 
-impl Fma {
-    #[inline(always)]
-    fn reduce(self, x: Doubles) -> Doubles {
-        centred(x, self.p, self.reciprocal)
-    }
-}
-
-impl Butterflies for Fma {
-    type Octet = Doubles;
-    /// Each w, centred, and w/p to within 2^-53.
-    type Twiddle = (Doubles, Doubles);
-
-    #[inline(always)]
-    fn new(prime: u64) -> Self {
-        let p = prime as f64;
+impl Transform {
+    pub(super) fn new(modulus: Modulus, twiddles: &[u64]) -> Self {
+        let (degree, field) = (twiddles.len(), Field::new(modulus.value()));
+        let mut nodes = Words::zeroed(degree);
+        for (at, word) in nodes.iter_mut().enumerate() {
+            let sorted = at & !7 | (at & 3) << 1 | at >> 2 & 1;
+            let twiddle = twiddles[if at < degree / 2 { at } else { sorted }];
+            *word = (modulus.centre(twiddle) as f64).to_bits();
+        }
+        // A quotient has three roundings, and a twiddle is at most p/2.
+        let product = |bound: f64| field.p * (0.5 + 0.76 * bound / TWO_52);
+        let gaps = (0..degree.ilog2()).map(|stage| 1 << stage);
+        // Forward, the last values go straight to `Avx2::residues`.
+        let reductions = [
+            plan(field.p, gaps.clone().rev(), TWO_52 - field.p, |bound| {
+                bound + product(bound)
+            }),
+            plan(field.p, gaps, EXACT, |bound| 2.0 * bound),
+        ];
         Self {
-            prime,
-            p,
-            reciprocal: 1.0 / p,
+            modulus,
+            field,
+            nodes,
+            reductions,
         }
     }
 
     #[inline(always)]
-    fn twiddle(self, quotients: Row) -> Self::Twiddle {
-        // The quotient is the fraction of a double from 1 to 2. Adding a half there centres it.
-        let turned = Avx2::load(&quotients).add(Avx2::splat(1 << 51));
-        let above_one = turned.or(Avx2::splat(1_f64.to_bits()));
-        let floor = minus(above_one.as_doubles(), constant(1.5));
-        let ratio = plus(floor, constant(0.5 / TWO_52));
-        (rounded_product(ratio, constant(self.p)), ratio)
+    pub(super) fn forward(&self, residues: &mut [u64]) {
+        let (field, (blocks, _)) = (self.field, residues.as_chunks_mut::<BLOCK>());
+        let (count, w) = (blocks.len(), self.twiddle(1));
+        for (x, y) in pairs(blocks) {
+            let values = butterfly::<true>(field, [enter(x), enter(y)], w, true);
+            store([x, y], values);
+        }
+        let tile = TILE.min(count / 2);
+        for start in (0..count).step_by(tile) {
+            for length in (1..count.ilog2()).rev().map(|log| 1 << log) {
+                self.across::<true>(blocks, start..start + tile, length);
+            }
+            let tile = &mut blocks[start..][..tile];
+            self.within::<true, 8>(tile, start);
+            self.within::<true, 4>(tile, start);
+            self.within::<true, 2>(tile, start);
+            self.within::<true, 1>(tile, start);
+            for block in tile {
+                Avx2::residues(&field, load(block).transposed()).store(block);
+            }
+        }
+    }
+
+    /// Undoes [`Self::forward`], times N·`scale`.
+    #[inline(always)]
+    pub(super) fn inverse(&self, residues: &mut [u64], scale: u64) {
+        let (field, (blocks, _)) = (self.field, residues.as_chunks_mut::<BLOCK>());
+        let count = blocks.len();
+        let tile = TILE.min(count / 2);
+        for start in (0..count).step_by(tile) {
+            let own = &mut blocks[start..][..tile];
+            for block in own.iter_mut() {
+                prefetch_ahead(block);
+                // The mirrored nodes have their lanes in reverse.
+                Avx2::bits_of(enter(block).reversed().transposed()).store(block);
+            }
+            self.within::<false, 1>(own, start);
+            self.within::<false, 2>(own, start);
+            self.within::<false, 4>(own, start);
+            self.within::<false, 8>(own, start);
+            for length in (1..count.ilog2()).map(|log| 1 << log) {
+                self.across::<false>(blocks, start..start + tile, length);
+            }
+        }
+        self.reduce_before::<false>(count * BLOCK / 2, blocks);
+        let root = f64::from_bits(self.nodes[1]) as i64 + self.modulus.value() as i64;
+        let scales = [scale, self.modulus.multiply(scale, root as u64)];
+        let [sum, difference] = scales.map(|scale| self.modulus.centre(scale) as f64);
+        for (x, y) in pairs(blocks) {
+            let (a, b) = (load(x), load(y));
+            Avx2::residues(&field, multiply(field, a + b, constant(sum), true)).store(x);
+            Avx2::residues(&field, multiply(field, b - a, constant(difference), true)).store(y);
+        }
+    }
+
+    /// The stage whose nodes span `length` blocks. A node longer than the `tile` splits with its
+    /// first tile, and merges with its last.
+    #[inline(always)]
+    fn across<const FORWARD: bool>(&self, blocks: &mut [Block], tile: Range<usize>, length: usize) {
+        let edge = if FORWARD { tile.start } else { tile.end };
+        if edge & (length - 1) != 0 {
+            return;
+        }
+        let (field, count, log) = (self.field, blocks.len(), length.ilog2());
+        let start = tile.start >> log << log;
+        let span = &mut blocks[start..][..length.max(tile.len())];
+        self.reduce_before::<FORWARD>(length * BLOCK / 2, span);
+        let node = |index: usize| {
+            let at = (start >> log) + index;
+            self.twiddle(if FORWARD {
+                (count >> log) + at
+            } else {
+                (2 * count >> log) - 1 - at
+            })
+        };
+        if length == 2 {
+            for (index, [x, y]) in span.as_chunks_mut().0.iter_mut().enumerate() {
+                let values = butterfly::<FORWARD>(field, [load(x), load(y)], node(index), false);
+                store([x, y], values);
+            }
+            return;
+        }
+        for (index, own) in span.chunks_exact_mut(length).enumerate() {
+            let w = node(index);
+            for (x, y) in pairs(own) {
+                let values = butterfly::<FORWARD>(field, [load(x), load(y)], w, true);
+                store([x, y], values);
+            }
+        }
+    }
+
+    /// The stage whose pairs are `GAP` apart, two blocks at a time. For the last two stages a
+    /// block is transposed, so that pairs always lie in different registers.
+    #[inline(always)]
+    fn within<const FORWARD: bool, const GAP: usize>(&self, tile: &mut [Block], start: usize) {
+        self.reduce_before::<FORWARD>(GAP, tile);
+        let (field, level, each) = (self.field, self.nodes.len() / (2 * GAP), BLOCK / GAP);
+        let (skipped, used) = (start / 2 * each, tile.len() / 2 * each);
+        let first = if FORWARD {
+            level + skipped
+        } else {
+            2 * level - skipped - used
+        };
+        let mut twiddles = self.nodes[first..][..used].chunks_exact(each);
+        for [a, b] in tile.as_chunks_mut().0 {
+            let own = if FORWARD {
+                twiddles.next()
+            } else {
+                twiddles.next_back()
+            };
+            let Some(own) = own else { break };
+            let w = Doubles(each!(i => match GAP {
+                8 | 4 => _mm256_set1_pd(f64::from_bits(own[i * 4 / GAP])),
+                _ => _mm256_loadu_pd(own[i / GAP * 4..][..4].as_ptr().cast()),
+            }));
+            let mut both = [load(a), load(b)];
+            if FORWARD && GAP == 2 {
+                both = [both[0].transposed(), both[1].transposed()];
+            }
+            let w = if FORWARD { w } else { w.reversed() };
+            both = butterfly::<FORWARD>(field, regroup::<GAP>(both, true), w, false);
+            both = regroup::<GAP>(both, false);
+            if !FORWARD && GAP == 2 {
+                both = [
+                    both[0].transposed().reversed(),
+                    both[1].transposed().reversed(),
+                ];
+            }
+            store([a, b], both);
+        }
     }
 
     #[inline(always)]
-    fn enter(self, x: Doubles) -> Doubles {
-        Avx2::bits_of(x).to_doubles()
+    fn reduce_before<const FORWARD: bool>(&self, gap: usize, blocks: &mut [Block]) {
+        if self.reductions[usize::from(!FORWARD)] & gap != 0 {
+            let field = self.field;
+            for block in blocks {
+                Avx2::bits_of(field.reduce(load(block))).store(block);
+            }
+        }
     }
 
     #[inline(always)]
-    fn leave(self, x: Doubles) -> Doubles {
-        Avx2::from_signed(self.reduce(x), self.prime).as_doubles()
-    }
-
-    #[inline(always)]
-    fn multiply(self, x: Doubles, (w, ratio): Self::Twiddle) -> Doubles {
-        product_minus(x, w, rounded_product(x, ratio), self.p)
-    }
-
-    #[inline(always)]
-    fn split(self, x: Doubles, y: Doubles, w: Self::Twiddle) -> [Doubles; 2] {
-        self.split_lazily(self.reduce(x), y, w)
-    }
-
-    #[inline(always)]
-    fn split_lazily(self, x: Doubles, y: Doubles, w: Self::Twiddle) -> [Doubles; 2] {
-        let t = self.multiply(y, w);
-        [plus(x, t), minus(x, t)]
-    }
-
-    #[inline(always)]
-    fn merge(self, x: Doubles, y: Doubles, w: Self::Twiddle) -> [Doubles; 2] {
-        let [sum, product] = self.merge_lazily(x, y, w);
-        [self.reduce(sum), product]
-    }
-
-    #[inline(always)]
-    fn merge_lazily(self, x: Doubles, y: Doubles, w: Self::Twiddle) -> [Doubles; 2] {
-        [plus(x, y), self.multiply(minus(y, x), w)]
-    }
-
-    #[inline(always)]
-    fn transpose(self, rows: [Doubles; 8]) -> [Doubles; 8] {
-        eight!(i => [column(&rows[..4], i), column(&rows[4..], i)])
+    fn twiddle(&self, node: usize) -> Doubles {
+        constant(f64::from_bits(self.nodes[node]))
     }
 }
 
-/// Lane `index` of four rows.
-#[inline(always)]
-fn column(rows: &[Doubles], index: usize) -> __m256d {
-    let (a, b, c, d) = (rows[0], rows[1], rows[2], rows[3]);
-    let (a, b, c, d) = (a[index / 4], b[index / 4], c[index / 4], d[index / 4]);
-    // SAFETY: these butterflies are used only inside `with_lanes!`, which checks the features.
-    unsafe {
-        let (top, bottom) = match index % 2 {
-            0 => (_mm256_unpacklo_pd(a, b), _mm256_unpacklo_pd(c, d)),
-            _ => (_mm256_unpackhi_pd(a, b), _mm256_unpackhi_pd(c, d)),
-        };
-        match index / 2 % 2 {
-            0 => _mm256_permute2f128_pd::<0x20>(top, bottom),
-            _ => _mm256_permute2f128_pd::<0x31>(top, bottom),
+/// The stages that must start from reduced values, given how a stage makes their bound `grow`.
+/// The last stage must stay below `end`.
+fn plan(
+    p: f64,
+    gaps: impl ExactSizeIterator<Item = usize>,
+    end: f64,
+    grow: impl Fn(f64) -> f64,
+) -> usize {
+    let (last, mut bound, mut reductions) = (gaps.len() - 1, p, 0);
+    for (stage, gap) in gaps.enumerate() {
+        if grow(bound) > if stage == last { end } else { EXACT } {
+            (bound, reductions) = (p / 2.0 + 2.0, reductions | gap);
         }
+        bound = grow(bound);
     }
+    reductions
+}
+
+/// Each block of the first half, with its partner in the second.
+#[inline(always)]
+fn pairs(blocks: &mut [Block]) -> impl Iterator<Item = (&mut Block, &mut Block)> {
+    let (low, high) = blocks.split_at_mut(blocks.len() / 2);
+    low.iter_mut().zip(high)
+}
+
+/// Two blocks as the first and second registers of their pairs if `apart`, and otherwise back.
+#[inline(always)]
+fn regroup<const GAP: usize>([a, b]: [Doubles; 2], apart: bool) -> [Doubles; 2] {
+    let ([a0, a1, a2, a3], [b0, b1, b2, b3]) = (a.0, b.0);
+    let [first, second] = match (GAP, apart) {
+        (8 | 2, _) => [[a0, a1, b0, b1], [a2, a3, b2, b3]],
+        (_, true) => [[a0, a2, b0, b2], [a1, a3, b1, b3]],
+        (_, false) => [[a0, b0, a1, b1], [a2, b2, a3, b3]],
+    };
+    [Doubles(first), Doubles(second)]
+}
+
+/// x·w modulo p. If w is `reused`, the loop works out w/p once and the chain is shorter.
+#[inline(always)]
+fn multiply(field: Field, x: Doubles, w: Doubles, reused: bool) -> Doubles {
+    let reciprocal = constant(field.reciprocal);
+    let quotient = if reused {
+        x * (w * reciprocal)
+    } else {
+        x * w * reciprocal
+    };
+    x.times_modulo(w, quotient, field.p)
+}
+
+/// x + w·y and x − w·y forward, and x + y and w·(y − x) back.
+#[inline(always)]
+fn butterfly<const FORWARD: bool>(
+    field: Field,
+    [x, y]: [Doubles; 2],
+    w: Doubles,
+    reused: bool,
+) -> [Doubles; 2] {
+    if FORWARD {
+        let product = multiply(field, y, w, reused);
+        [x + product, x - product]
+    } else {
+        [x + y, multiply(field, y - x, w, reused)]
+    }
+}
+
+#[inline(always)]
+fn enter(block: &Block) -> Doubles {
+    Avx2::load(block).operand()
+}
+
+#[inline(always)]
+fn load(block: &Block) -> Doubles {
+    Avx2::load(block).as_doubles()
+}
+
+#[inline(always)]
+fn store([a, b]: [&mut Block; 2], [x, y]: [Doubles; 2]) {
+    Avx2::bits_of(x).store(a);
+    Avx2::bits_of(y).store(b);
 }

@@ -1,205 +1,52 @@
-//! Negacyclic transforms for fast primes, three stages to a pass and depth first.
+//! Negacyclic transforms for fast primes.
 //!
 //! Slot i holds the value at ψ^(2·bitrev(i) + 1). The stages form a binary tree whose node k
 //! splits with the twiddle w = ψ^bitrev(k). One table of N words serves both directions: 1/w is
-//! minus the twiddle of the node that mirrors k in its level, and ⌊2^52·w/p⌋ determines w.
-
-#![allow(
-    clippy::needless_range_loop,
-    reason = "a column indexes all eight parts"
-)]
+//! minus the twiddle of the node that mirrors k in its level.
 
 mod avx2;
 mod avx512;
-mod twiddles;
 
 use weir_party::cpu::{self, Level};
 
-use self::twiddles::Twiddles;
 use crate::Modulus;
 
-/// The residues that the last six stages keep in registers.
-const LEAF: usize = 64;
-
-type Row = [u64; 8];
-
-/// Butterflies on eight lanes modulo one prime, in a lazy form of the level's own choice.
-trait Butterflies: Copy {
-    /// Eight residues in the lazy form.
-    type Octet: bytemuck::Pod;
-    type Twiddle: Copy;
-
-    fn new(prime: u64) -> Self;
-    fn twiddle(self, quotients: Row) -> Self::Twiddle;
-    /// From reduced residues to the lazy form.
-    fn enter(self, x: Self::Octet) -> Self::Octet;
-    /// From the lazy form to reduced residues.
-    fn leave(self, x: Self::Octet) -> Self::Octet;
-    fn multiply(self, x: Self::Octet, w: Self::Twiddle) -> Self::Octet;
-    /// x + w·y and x − w·y.
-    fn split(self, x: Self::Octet, y: Self::Octet, w: Self::Twiddle) -> [Self::Octet; 2];
-    /// x + y and w·(y − x).
-    fn merge(self, x: Self::Octet, y: Self::Octet, w: Self::Twiddle) -> [Self::Octet; 2];
-    fn transpose(self, rows: [Self::Octet; 8]) -> [Self::Octet; 8];
-
-    /// [`Self::split`] in the last two stages of a pass, where a level may leave out a reduction.
-    #[inline(always)]
-    fn split_lazily(self, x: Self::Octet, y: Self::Octet, w: Self::Twiddle) -> [Self::Octet; 2] {
-        self.split(x, y, w)
-    }
-
-    /// [`Self::merge`] in the first stage of a pass, likewise.
-    #[inline(always)]
-    fn merge_lazily(self, x: Self::Octet, y: Self::Octet, w: Self::Twiddle) -> [Self::Octet; 2] {
-        self.merge(x, y, w)
-    }
-}
-
-/// The array of `$value` for `$i` from 0 to 7, written out so that it stays in registers.
-macro_rules! eight {
-    ($i:ident => $value:expr) => {
-        eight!(@ $i, $value, 0 1 2 3 4 5 6 7)
-    };
-    (@ $i:ident, $value:expr, $($index:literal)*) => {
-        [$({
-            let $i: usize = $index;
-            $value
-        }),*]
-    };
-}
-use eight;
-
-/// Applies `$butterfly` to the listed registers, each pair with the twiddle of the listed node.
-macro_rules! stage {
-    ($on:ident.$butterfly:ident, $x:ident, $w:ident: $(($i:literal $j:literal $node:literal))*) => {
-        $([$x[$i], $x[$j]] = $on.$butterfly($x[$i], $x[$j], $w[$node]);)*
-    };
-}
-
-/// The top `stages` levels of a subtree, whose nodes are numbered from 1.
-#[inline(always)]
-fn split<B: Butterflies>(on: B, x: &mut [B::Octet; 8], w: &[B::Twiddle; 8], stages: u32) {
-    stage!(on.split, x, w: (0 4 1)(1 5 1)(2 6 1)(3 7 1));
-    if stages > 1 {
-        stage!(on.split_lazily, x, w: (0 2 2)(1 3 2)(4 6 3)(5 7 3));
-    }
-    if stages > 2 {
-        stage!(on.split_lazily, x, w: (0 1 4)(2 3 5)(4 5 6)(6 7 7));
-    }
-}
-
-/// Undoes [`split`] but for a factor 2^`stages`, given the twiddles of the mirrored subtree.
-#[inline(always)]
-fn merge<B: Butterflies>(on: B, x: &mut [B::Octet; 8], w: &[B::Twiddle; 8], stages: u32) {
-    if stages > 2 {
-        stage!(on.merge_lazily, x, w: (0 1 7)(2 3 6)(4 5 5)(6 7 4));
-    }
-    if stages > 1 {
-        stage!(on.merge, x, w: (0 2 3)(1 3 3)(4 6 2)(5 7 2));
-    }
-    stage!(on.merge, x, w: (0 4 1)(1 5 1)(2 6 1)(3 7 1));
-}
-
-/// The length and stage count of each pass above the leaves, the longest first.
-fn passes(degree: usize) -> Vec<(usize, u32)> {
-    let above = (degree / LEAF).ilog2();
-    let lower = (1..above.div_ceil(3)).map(|pass| (LEAF << (3 * pass), 3));
-    let top = (degree, (above - 1) % 3 + 1);
-    std::iter::once(top).chain(lower.rev()).collect()
-}
-
-/// Eight equal parts of `rows`.
-#[inline(always)]
-fn eighths(mut rows: &mut [Row]) -> [&mut [Row]; 8] {
-    let length = rows.len() / 8;
-    eight!(_i => rows.split_off_mut(..length).unwrap_or_default())
-}
-
 /// The transform for one prime and degree.
-pub(crate) struct VectorTransform(Twiddles);
+pub(crate) struct VectorTransform(Tables);
+
+enum Tables {
+    Avx2(avx2::Transform),
+    Avx512(avx512::Twiddles),
+}
 
 impl VectorTransform {
     /// None without vector instructions. `root` is ψ for a fast prime, and `degree` is at least 128.
     pub(crate) fn new(modulus: Modulus, degree: usize, root: u64) -> Option<Self> {
-        (cpu::level() >= Level::Avx2).then(|| Self(Twiddles::new(modulus, degree, root)))
+        let twiddles = || {
+            let (powers, unused) = (modulus.powers(root, degree), (degree - 1).leading_zeros());
+            let of = |node: usize| powers[node.reverse_bits() >> unused];
+            (0..degree).map(of).collect::<Vec<_>>()
+        };
+        Some(Self(match cpu::level() {
+            Level::Scalar => return None,
+            Level::Avx2 => Tables::Avx2(avx2::Transform::new(modulus, &twiddles())),
+            Level::Avx512 => Tables::Avx512(avx512::Twiddles::new(modulus, &twiddles())),
+        }))
     }
 
     pub(crate) fn forward(&self, residues: &mut [u64]) {
-        match cpu::level() {
-            Level::Avx512 => {
-                with_lanes!(@avx512, B = avx512::Ifma, forward_on::<B>(&self.0, residues))
-            }
-            _ => with_lanes!(@avx2, B = avx2::Fma, forward_on::<B>(&self.0, residues)),
+        match &self.0 {
+            Tables::Avx2(own) => with_lanes!(@avx2, L = (), own.forward(residues)),
+            Tables::Avx512(own) => with_lanes!(@avx512, L = (), avx512::forward(own, residues)),
         }
     }
 
     /// The inverse of [`Self::forward`], times N·`scale`.
     pub(crate) fn inverse(&self, residues: &mut [u64], scale: u64) {
-        match (cpu::level(), self.0.quotient(scale)) {
-            // Zero is the one residue that its quotient does not give back.
-            (_, 0) => residues.fill(0),
-            (Level::Avx512, scale) => {
-                with_lanes!(@avx512, B = avx512::Ifma, inverse_on::<B>(&self.0, residues, scale))
-            }
-            (_, scale) => {
-                with_lanes!(@avx2, B = avx2::Fma, inverse_on::<B>(&self.0, residues, scale))
-            }
-        }
-    }
-}
-
-#[inline(always)]
-fn forward_on<B: Butterflies>(twiddles: &Twiddles, residues: &mut [u64]) {
-    let (on, degree) = (B::new(twiddles.prime()), residues.len());
-    let (passes, (rows, _)) = (passes(degree), residues.as_chunks_mut::<8>());
-    for at in (0..degree).step_by(LEAF) {
-        for &(length, stages) in passes.iter().filter(|pass| at & (pass.0 - 1) == 0) {
-            let w = twiddles.subtree(on, (degree + at) >> length.ilog2());
-            let parts = eighths(&mut rows[at / 8..][..length / 8]);
-            for column in 0..length / LEAF {
-                let mut x = eight!(i => bytemuck::cast(parts[i][column]));
-                if length == degree {
-                    x = eight!(i => on.enter(x[i]));
-                }
-                split(on, &mut x, &w, stages);
-                eight!(i => parts[i][column] = bytemuck::cast(x[i]));
-            }
-        }
-        let (leaf, node) = (&mut rows[at / 8..][..8], (degree + at) / LEAF);
-        let mut x = eight!(i => bytemuck::cast(leaf[i]));
-        split(on, &mut x, &twiddles.subtree(on, node), 3);
-        x = on.transpose(x);
-        split(on, &mut x, &twiddles.below_leaf(on, node), 3);
-        x = on.transpose(x);
-        eight!(i => leaf[i] = bytemuck::cast(on.leave(x[i])));
-    }
-}
-
-#[inline(always)]
-fn inverse_on<B: Butterflies>(twiddles: &Twiddles, residues: &mut [u64], scale: u64) {
-    let (on, degree) = (B::new(twiddles.prime()), residues.len());
-    let (passes, (rows, _)) = (passes(degree), residues.as_chunks_mut::<8>());
-    let scale = on.twiddle([scale; 8]);
-    for end in (LEAF..=degree).step_by(LEAF) {
-        let (leaf, mirror) = (&mut rows[end / 8 - 8..][..8], (2 * degree - end) / LEAF);
-        // The mirrored leaf has its lanes in reverse.
-        let mut x = on.transpose(eight!(i => on.enter(bytemuck::cast(leaf[7 - i]))));
-        merge(on, &mut x, &twiddles.below_leaf(on, mirror), 3);
-        x = on.transpose(x);
-        x = eight!(i => x[7 - i]);
-        merge(on, &mut x, &twiddles.subtree(on, mirror), 3);
-        eight!(i => leaf[i] = bytemuck::cast(x[i]));
-
-        for &(length, stages) in passes.iter().rev().filter(|pass| end & (pass.0 - 1) == 0) {
-            let w = twiddles.subtree(on, (2 * degree - end) >> length.ilog2());
-            let parts = eighths(&mut rows[(end - length) / 8..][..length / 8]);
-            for column in 0..length / LEAF {
-                let mut x = eight!(i => bytemuck::cast(parts[i][column]));
-                merge(on, &mut x, &w, stages);
-                if length == degree {
-                    x = eight!(i => on.leave(on.multiply(x[i], scale)));
-                }
-                eight!(i => parts[i][column] = bytemuck::cast(x[i]));
+        match &self.0 {
+            Tables::Avx2(own) => with_lanes!(@avx2, L = (), own.inverse(residues, scale)),
+            Tables::Avx512(own) => {
+                with_lanes!(@avx512, L = (), avx512::inverse(own, residues, scale))
             }
         }
     }

@@ -1,11 +1,11 @@
-//! The table of a transform.
+//! The table of a transform. It keeps only ⌊2^52·w/p⌋, which determines w.
 
-use super::{Butterflies, LEAF, Row, eight};
+use super::{Ifma, LEAF, Row, Twiddle, eight};
 use crate::kernels::prefetch_ahead;
 use crate::{Modulus, Words};
 
 /// The quotients of all nodes.
-pub(super) struct Twiddles {
+pub(in super::super) struct Twiddles {
     prime: u64,
     /// Nodes up to N/8, by number.
     upper: Words,
@@ -14,15 +14,9 @@ pub(super) struct Twiddles {
 }
 
 impl Twiddles {
-    pub(super) fn new(modulus: Modulus, degree: usize, root: u64) -> Self {
-        let powers = modulus.powers(root, degree);
-        let prime = modulus.value();
-        let of = |node: usize| {
-            quotient(
-                powers[(node.reverse_bits()) >> (degree - 1).leading_zeros()],
-                prime,
-            )
-        };
+    pub(in super::super) fn new(modulus: Modulus, twiddles: &[u64]) -> Self {
+        let (degree, prime) = (twiddles.len(), modulus.value());
+        let of = |node: usize| quotient(twiddles[node], prime);
         let (mut upper, mut lower) = (Words::zeroed(degree / 8), Words::zeroed(degree / 8 * 7));
         for (node, word) in upper.iter_mut().enumerate() {
             *word = of(node);
@@ -48,13 +42,13 @@ impl Twiddles {
 
     /// The three levels from `node` down, the same in all lanes. Entry 0 is unused.
     #[inline(always)]
-    pub(super) fn subtree<B: Butterflies>(&self, on: B, node: usize) -> [B::Twiddle; 8] {
+    pub(super) fn subtree(&self, on: Ifma, node: usize) -> [Twiddle; 8] {
         eight!(k => on.twiddle([self.upper[descendant(node, k.max(1))]; 8]))
     }
 
     /// The last three levels under the leaf `node`. Entry 0 is unused.
     #[inline(always)]
-    pub(super) fn below_leaf<B: Butterflies>(&self, on: B, node: usize) -> [B::Twiddle; 8] {
+    pub(super) fn below_leaf(&self, on: Ifma, node: usize) -> [Twiddle; 8] {
         let leaf = node - 8 * self.upper.len() / LEAF;
         let rows: &[Row] = &self.lower.as_chunks().0[7 * leaf..][..7];
         prefetch_ahead(rows);

@@ -2,7 +2,12 @@
 
 use std::arch::x86_64::*;
 
-use super::{Butterflies, Row, eight};
+use super::{Row, eight};
+
+/// Eight residues.
+pub(super) type Octet = __m512i;
+/// Each w, and its quotient.
+pub(super) type Twiddle = (__m512i, __m512i);
 
 /// Only code inside `with_lanes!` makes one.
 #[derive(Clone, Copy)]
@@ -30,13 +35,9 @@ fn reduce_once(x: __m512i, bound: __m512i) -> __m512i {
     simd!(_mm512_min_epu64(x, _mm512_sub_epi64(x, bound)))
 }
 
-impl Butterflies for Ifma {
-    type Octet = __m512i;
-    /// Each w, and its quotient.
-    type Twiddle = (__m512i, __m512i);
-
+impl Ifma {
     #[inline(always)]
-    fn new(prime: u64) -> Self {
+    pub(super) fn new(prime: u64) -> Self {
         Self {
             p: splat(prime),
             twice: splat(2 * prime),
@@ -45,7 +46,7 @@ impl Butterflies for Ifma {
     }
 
     #[inline(always)]
-    fn twiddle(self, quotients: Row) -> Self::Twiddle {
+    pub(super) fn twiddle(self, quotients: Row) -> Twiddle {
         let quotients = bytemuck::cast(quotients);
         (
             simd!(_mm512_madd52hi_epu64(splat(1), quotients, self.p)),
@@ -53,18 +54,14 @@ impl Butterflies for Ifma {
         )
     }
 
+    /// To reduced residues.
     #[inline(always)]
-    fn enter(self, x: __m512i) -> __m512i {
-        x
-    }
-
-    #[inline(always)]
-    fn leave(self, x: __m512i) -> __m512i {
+    pub(super) fn leave(self, x: __m512i) -> __m512i {
         reduce_once(reduce_once(x, self.twice), self.p)
     }
 
     #[inline(always)]
-    fn multiply(self, x: __m512i, (w, quotient): Self::Twiddle) -> __m512i {
+    pub(super) fn multiply(self, x: __m512i, (w, quotient): Twiddle) -> __m512i {
         simd! {
             let multiple = _mm512_madd52hi_epu64(splat(0), x, quotient);
             let product = _mm512_madd52lo_epu64(splat(0), x, w);
@@ -73,8 +70,9 @@ impl Butterflies for Ifma {
         }
     }
 
+    /// x + w·y and x − w·y.
     #[inline(always)]
-    fn split(self, x: __m512i, y: __m512i, w: Self::Twiddle) -> [__m512i; 2] {
+    pub(super) fn split(self, x: __m512i, y: __m512i, w: Twiddle) -> [__m512i; 2] {
         let (x, t) = (reduce_once(x, self.twice), self.multiply(y, w));
         simd!([
             _mm512_add_epi64(x, t),
@@ -82,15 +80,16 @@ impl Butterflies for Ifma {
         ])
     }
 
+    /// x + y and w·(y − x).
     #[inline(always)]
-    fn merge(self, x: __m512i, y: __m512i, w: Self::Twiddle) -> [__m512i; 2] {
+    pub(super) fn merge(self, x: __m512i, y: __m512i, w: Twiddle) -> [__m512i; 2] {
         let sum = simd!(_mm512_add_epi64(x, y));
         let difference = simd!(_mm512_sub_epi64(_mm512_add_epi64(y, self.twice), x));
         [reduce_once(sum, self.twice), self.multiply(difference, w)]
     }
 
     #[inline(always)]
-    fn transpose(self, mut rows: [__m512i; 8]) -> [__m512i; 8] {
+    pub(super) fn transpose(self, mut rows: [__m512i; 8]) -> [__m512i; 8] {
         // Three perfect shuffles rotate an entry's six index bits by three.
         let halves: [__m512i; 2] =
             bytemuck::cast([[0_u64, 8, 1, 9, 2, 10, 3, 11], [4, 12, 5, 13, 6, 14, 7, 15]]);
