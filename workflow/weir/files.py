@@ -20,6 +20,9 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o644) -> None:
             os.fchmod(descriptor, mode)
             os.fsync(descriptor)
         draft.replace(path)
+    except OSError as problem:
+        problem.filename = str(path)  # a failed write names no file
+        raise
     finally:
         draft.unlink(missing_ok=True)
 

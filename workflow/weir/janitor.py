@@ -20,8 +20,31 @@ class Janitor:
     def __init__(self, scratch: Path) -> None:
         """`scratch` is a private folder that exists as long as the janitor does."""
         self.scratch = scratch
+        self._groups: set[int] = set()
 
     def __enter__(self) -> Self:
+        self._hire()
+        self.scratch.mkdir(mode=0o700, parents=True)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._dismiss():
+            _remove(self.scratch)
+
+    @contextmanager
+    def spawn(self, command: Sequence[str], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
+        """Starts a process that ends with the block, as does all that it starts."""
+        with subprocess.Popen(command, start_new_session=True, **options) as process:
+            try:
+                self._groups.add(process.pid)
+                self._tell()
+                yield process
+            finally:
+                _end_group(process.pid)
+                self._groups.discard(process.pid)
+                self._tell()
+
+    def _hire(self) -> None:
         reading, self._orders = os.pipe()
         self._process = subprocess.Popen(
             [sys.executable, "-I", "-S", __file__, str(self.scratch)],
@@ -29,23 +52,21 @@ class Janitor:
             start_new_session=True,
         )
         os.close(reading)
-        self.scratch.mkdir(mode=0o700, parents=True)
-        return self
 
-    def __exit__(self, *_: object) -> None:
+    def _dismiss(self) -> int:
+        """Returns its exit status, which is not zero if it was killed."""
         os.close(self._orders)
-        self._process.wait()
+        return self._process.wait()
 
-    @contextmanager
-    def spawn(self, command: Sequence[str], **options: Any) -> Iterator["subprocess.Popen[bytes]"]:
-        """Starts a process that ends with the block, as does all that it starts."""
-        with subprocess.Popen(command, start_new_session=True, **options) as process:
-            try:
-                os.write(self._orders, b"+%d\n" % process.pid)
-                yield process
-            finally:
-                _end_group(process.pid)
-                os.write(self._orders, b"-%d\n" % process.pid)
+    def _tell(self) -> None:
+        """Each line lists every group, so that a killed janitor's successor knows them all."""
+        line = " ".join(map(str, self._groups)).encode() + b"\n"
+        try:
+            os.write(self._orders, line)
+        except BrokenPipeError:
+            self._dismiss()
+            self._hire()
+            os.write(self._orders, line)
 
 
 def _end_group(group: int) -> None:
@@ -56,11 +77,16 @@ def _end_group(group: int) -> None:
 def _serve(scratch: Path) -> None:
     # A cluster ends a job by sending this to all of its processes.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    groups: set[int] = set()
-    for order in sys.stdin:
-        (groups.add if order[0] == "+" else groups.discard)(int(order[1:]))
-    for group in groups:
-        _end_group(group)
+    groups = ""
+    for line in sys.stdin:
+        # A line that was cut short may end in a stranger's number.
+        groups = line if line.endswith("\n") else groups
+    for group in groups.split():
+        _end_group(int(group))
+    _remove(scratch)
+
+
+def _remove(scratch: Path) -> None:
     # A dying party may still create a file.
     for _ in range(20):
         shutil.rmtree(scratch, ignore_errors=True)
