@@ -6,13 +6,19 @@ build:
   sources: [., ../python]
   environment:
     MP_SPDZ_HOME: install MP-SPDZ 0.4, and set this to the folder that holds its compile.py
-command: [env, "PYTHONPATH={backend}/../python", "{python}", "{backend}/mp_spdz_party.py"]
+# The second path is for weir.mp_spdz_files, which an installed Weir has on its path already.
+command:
+  - env
+  - "PYTHONPATH={backend}/../python:{backend}/../../workflow"
+  - "{python}"
+  - "{backend}/mp_spdz_party.py"
 protocols:
   triple-ot:
     summary: The triples of semi2k-party.x
     task: triples
     output: triples
     adversary: passive
+    needs: {disk: 2 * 24 * count} # MP-SPDZ's own file, and the share files made from it
     keys:
       parties: {type: integer, default: 2, min: 2}
       bits: {type: integer, default: 64, choices: [64]}
@@ -24,6 +30,7 @@ protocols:
     task: authenticated-triples
     output: authenticated-triples
     adversary: active
+    needs: {disk: 2 * 96 * count}
     keys:
       parties: {type: integer, default: 2, min: 2}
       bits: {type: integer, default: 64, choices: [64]}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from dealer import deal, shares_of
+from dealer import deal, layout_of
 from installation import Installation
 from weir_adapter import Column, Job, Result, Unsupported, announce, peak_rss_bytes, serve
 
@@ -51,31 +51,31 @@ def spdz(job: Job, mp_spdz: Installation) -> Result:
 
 def online(job: Job, mp_spdz: Installation) -> Result:
     """Chains of multiplications on tuples from files, under a timer inside the program."""
-    keys, shares, data = job.keys, shares_of(job), mp_spdz.folder / "Player-Data"
+    keys, layout, data = job.keys, layout_of(job), mp_spdz.folder / "Player-Data"
     chains = keys["width"] * keys["threads"]
     rounds = -(-keys["count"] // chains)
-    deal(job, shares, data, rounds * chains)
+    deal(job, layout, data, rounds * chains)
     if job.party < 2:
         drawn = secrets.token_bytes(keys["bits"] // 8)
         Column(job, "input", 1, len(drawn) // 8).append(np.frombuffer(drawn, "<u8"))
-        value = int.from_bytes(drawn, "little") % shares.modulus
+        value = int.from_bytes(drawn, "little") % layout.modulus
         (data / f"Input-P{job.party}-0").write_text(str(value))
-    domain = ["-F", "16"] if shares.modulus % 2 else ["-R", "64"]
+    domain = ["-F", "16"] if layout.modulus % 2 else ["-R", "64"]
     program = mp_spdz.compile("online", domain, [keys["width"], rounds, keys["threads"]])
     announce("online")
-    options = ["-F", "--output-file", ".", *shares.options]
-    output = mp_spdz.run_machine(f"{shares.machine}-party.x", options, program)
+    options: list[object] = ["-F", "--output-file", ".", *layout.options]
+    output = mp_spdz.run_machine(layout.program, options, program)
     spending = {
         "seconds": output.figure("^Time1 = #"),
         "bytes": round(1e6 * output.figure("^Data sent = # MB")),
     }
-    macs = {"mac_modulus": str(shares.share_modulus), "statistical_bits": 40}
+    macs = {"mac_modulus": str(layout.share_modulus), "statistical_bits": 40}
     return {
         "produced": rounds * chains,
         "phases": {"online": spending},
-        "modulus": str(shares.modulus),
-        "outputs": [hex(int(output.find(r"^Output (-?\d+)")) % shares.modulus)],
-        **(macs if shares.key_file else {}),
+        "modulus": str(layout.modulus),
+        "outputs": [hex(int(output.find(r"^Output (-?\d+)")) % layout.modulus)],
+        **(macs if layout.key_tag else {}),
     }
 
 

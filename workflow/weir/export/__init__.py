@@ -9,6 +9,7 @@ from weir.errors import WeirError, suggest
 from weir.export import mp_spdz
 from weir.export.stored import StoredTuples
 from weir.files import nearest_existing, sync_files
+from weir.mp_spdz_files import DATA
 
 TARGETS = ("mp-spdz",)
 
@@ -33,7 +34,7 @@ class Export:
             raise WeirError(f"cannot export to '{target}'; {suggest(target, TARGETS)}")
         self.tuples = StoredTuples(run_folder)
         self._layout = mp_spdz.layout_of(self.tuples)
-        data = destination if destination.name == mp_spdz.DATA else destination / mp_spdz.DATA
+        data = destination if destination.name == DATA else destination / DATA
         self._folder = data / self._layout.folder
         if self._folder.exists() and any(self._folder.iterdir()):
             raise WeirError(
@@ -63,4 +64,4 @@ class Export:
                 self._folder.mkdir(mode=0o700, exist_ok=True)
                 for file in draft.iterdir():
                     file.rename(self._folder / file.name)
-        return Exported(self._folder, counts, layout.advice)
+        return Exported(self._folder, counts, mp_spdz.advice(layout))
