@@ -7,7 +7,6 @@ use subtle::ConstantTimeEq;
 use weir_party::Prg;
 
 use crate::kernels::{Aligned, Column, TILE, Tile, inner_products};
-use crate::vole::Masks;
 
 /// R·u, and the digest.
 pub(crate) const PROOF_BYTES: usize = 16 + 32;
@@ -40,7 +39,12 @@ impl Challenge {
         bytemuck::cast([hashed_choices, first, second])
     }
 
-    pub(crate) fn verify(&self, delta: &Masks, tiles: &[Aligned<Tile>], proof: &[u8]) -> bool {
+    pub(crate) fn verify(
+        &self,
+        delta: &[u128; 128],
+        tiles: &[Aligned<Tile>],
+        proof: &[u8],
+    ) -> bool {
         let [hashed_choices, claimed @ ..]: [u128; 3] = bytemuck::pod_read_unaligned(proof);
         let mut columns = inner_products(tiles, &self.0);
         for (column, mask) in columns.iter_mut().zip(delta) {

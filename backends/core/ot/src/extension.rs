@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
+use weir_party::blocks::run;
 use weir_party::{Error, Party, Prg, Result};
 use zeroize::Zeroizing;
 
-use crate::consistency::{Challenge, PROOF_BYTES};
-use crate::kernels::{Aligned, BAND, Band, Column, ColumnBytes, TILE, Tile, counter_block};
+use crate::consistency::Challenge;
+use crate::kernels::{Aligned, BAND, Band, Column, Corrections, SumLeaves, TILE, Tile};
 use crate::pads::PadHash;
 use crate::session::PairKeys;
-use crate::vole::{self, Masks};
-use crate::{OtLink, ROW, Row, Variant};
-
-/// Tiles under one consistency check. They wait for it in the second-level cache.
-const CHECKED_TILES: usize = 8;
+use crate::{OtLink, ROW, Row};
 
 /// OTs with one peer, in both directions, on one thread.
 pub struct Extension {
@@ -22,7 +19,8 @@ pub struct Extension {
     chosen: u128,
     /// The same as sender.
     offered: u128,
-    delta: Zeroizing<Masks>,
+    /// Each bit of Δ, in every position of a block.
+    delta: Zeroizing<[u128; 128]>,
     prg: Prg,
     band: Box<Band>,
     choices: Vec<Aligned<[Column; 1]>>,
@@ -30,41 +28,14 @@ pub struct Extension {
     message: Vec<u8>,
 }
 
-/// How a batch is cut. Each chunk is whole tiles, and under a check its last row is the mask.
-impl Variant {
-    fn chunk_rows(self) -> usize {
-        if self.active {
-            CHECKED_TILES * TILE - 1
-        } else {
-            TILE
-        }
-    }
-
-    fn tiles(self, chunk_rows: usize) -> usize {
-        (chunk_rows + usize::from(self.active)).div_ceil(TILE)
-    }
-
-    fn tile_bytes(self) -> usize {
-        128 / self.field_bits * size_of::<Column>()
-    }
-
-    fn chunk_bytes(self, rows: usize) -> usize {
-        self.tiles(rows) * self.tile_bytes() + if self.active { PROOF_BYTES } else { 0 }
-    }
-
-    /// What the receiver sends for a batch of `rows`.
-    pub fn message_bytes(self, rows: usize) -> usize {
-        let (whole, rest) = (rows / self.chunk_rows(), rows % self.chunk_rows());
-        whole * self.chunk_bytes(self.chunk_rows()) + rest.min(1) * self.chunk_bytes(rest)
-    }
-}
-
 impl Extension {
     pub(crate) fn new(keys: Arc<PairKeys>, number: u32) -> Self {
         let start = u128::from(number) << 64;
         let tiles = keys.variant.tiles(keys.variant.chunk_rows());
         Self {
-            delta: vole::masks_of(*keys.delta),
+            delta: Zeroizing::new(std::array::from_fn(|bit| {
+                (*keys.delta >> bit & 1).wrapping_neg()
+            })),
             keys,
             chosen: start,
             offered: start,
@@ -121,20 +92,17 @@ impl Extension {
             }
             let first = self.chosen;
             let (corrections, proof) = part.split_at_mut(tiles.len() * variant.tile_bytes());
-            let pieces = corrections.chunks_mut(variant.tile_bytes());
-            for ((tile, column), piece) in tiles.iter_mut().zip(&*columns).zip(pieces) {
-                let (leaves, bits) = (&receiving.leaves, variant.field_bits);
-                let piece: &mut [ColumnBytes] = piece.as_chunks_mut().0;
-                vole::receive(
-                    leaves,
-                    bits,
-                    counter_block_of(self.chosen),
-                    &column.0[0],
-                    &mut tile.0,
-                    piece,
-                );
-                self.chosen += TILE as u128;
-            }
+            run(SumLeaves {
+                leaves: &receiving.leaves,
+                field_bits: variant.field_bits,
+                position: position(first),
+                tiles,
+                corrections: Corrections::Make {
+                    choices: columns,
+                    message: corrections.as_chunks_mut().0,
+                },
+            });
+            self.chosen += (tiles.len() * TILE) as u128;
             if variant.active {
                 let challenge = Challenge::new(&receiving.name, first, tiles.len(), corrections);
                 proof.copy_from_slice(&challenge.prove(columns, tiles));
@@ -164,21 +132,17 @@ impl Extension {
             let rows = variant.chunk_rows().min(rows - done);
             let (tiles, first) = (&mut self.tiles[..variant.tiles(rows)], self.offered);
             let (corrections, proof) = part.split_at(tiles.len() * variant.tile_bytes());
-            for (tile, piece) in tiles
-                .iter_mut()
-                .zip(corrections.chunks(variant.tile_bytes()))
-            {
-                let (leaves, bits) = (&sending.leaves, variant.field_bits);
-                vole::send(
-                    leaves,
-                    bits,
-                    counter_block_of(self.offered),
-                    &self.delta,
-                    &mut tile.0,
-                    piece.as_chunks().0,
-                );
-                self.offered += TILE as u128;
-            }
+            run(SumLeaves {
+                leaves: &sending.leaves,
+                field_bits: variant.field_bits,
+                position: position(first),
+                tiles,
+                corrections: Corrections::Apply {
+                    masks: &self.delta,
+                    message: corrections.as_chunks().0,
+                },
+            });
+            self.offered += (tiles.len() * TILE) as u128;
             if variant.active {
                 let challenge = Challenge::new(&sending.name, first, tiles.len(), corrections);
                 if !challenge.verify(&self.delta, tiles, proof) {
@@ -194,8 +158,8 @@ impl Extension {
     }
 }
 
-fn counter_block_of(position: u128) -> u128 {
-    counter_block((position >> 64) as u32, position as u64 / TILE as u64)
+fn position(counter: u128) -> (u32, u64) {
+    ((counter >> 64) as u32, counter as u64 / TILE as u64)
 }
 
 /// Takes a row's index in its batch, its counter, and the row.

@@ -4,6 +4,7 @@
 //! [`Extension`] also gives correlated OTs. docs/protocols/ot.md has the security argument.
 
 pub mod base;
+mod chunks;
 mod consistency;
 mod engine;
 mod extension;
@@ -13,7 +14,6 @@ mod packing;
 mod pads;
 mod session;
 mod trees;
-mod vole;
 
 pub use engine::{OtEngine, OtLink, OtSession, ROW, Row, Variant};
 pub use extension::Extension;

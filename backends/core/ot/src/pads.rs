@@ -1,6 +1,8 @@
 //! Hashes that turn correlated rows into independent pads, and pads into longer ones.
 
-use crate::kernels::{Cipher, TILE, hash, tweaked_hash};
+use weir_party::blocks::run;
+
+use crate::kernels::{Cipher, Hash, TILE};
 use crate::{ROW, Row};
 
 /// The hash of one direction of one link. Its AES key is public, and changes with every tile, so
@@ -29,11 +31,14 @@ impl PadHash {
         if self.tile.replace(tile) != Some(tile) {
             self.cipher = Cipher::new(self.salt ^ tile);
         }
-        match self.active {
+        run(Hash {
+            cipher: &self.cipher,
+            row,
+            offset,
             // A cheating receiver can make two rows equal. The tweak keeps their pads apart.
-            true => tweaked_hash(&self.cipher, row, offset, counter * ROW as u128, pads),
-            false => hash(&self.cipher, row, offset, pads),
-        }
+            tweak: self.active.then_some(counter * ROW as u128),
+            out: pads,
+        });
     }
 }
 
@@ -49,7 +54,13 @@ impl Default for Stretcher {
 impl Stretcher {
     /// Block `index` of each longer pad. A pad that is stretched must not be used by itself.
     pub fn block(&self, pads: &Row, index: usize, blocks: &mut Row) {
-        hash(&self.0, pads, &(index as u128), blocks);
+        run(Hash {
+            cipher: &self.0,
+            row: pads,
+            offset: &(index as u128),
+            tweak: None,
+            out: blocks,
+        });
     }
 }
 

@@ -1,35 +1,17 @@
 //! The correlation-robust hashes of Guo, Katz, Wang and Yu.
 
-use super::{Cipher, Kernel, Vector, run};
+use std::hint::black_box;
+
+use super::{Cipher, Kernel, Vector};
 use crate::{ROW, Row};
 
 /// Registers in flight, to hide the latency of a round.
 const WAYS: usize = 8;
 
-/// `out[j] = π(x) ⊕ x`, where `x = row[j] ⊕ offset`: correlation robust on random rows.
-pub(crate) fn hash(cipher: &Cipher, row: &Row, offset: &u128, out: &mut Row) {
-    run(Hash {
-        cipher,
-        row,
-        offset,
-        tweak: None,
-        out,
-    });
-}
-
-/// `out[j] = π(π(x) ⊕ (tweak + j)) ⊕ π(x)`: correlation robust even on chosen rows.
-/// `tweak` is a multiple of 128.
-pub(crate) fn tweaked_hash(cipher: &Cipher, row: &Row, offset: &u128, tweak: u128, out: &mut Row) {
-    run(Hash {
-        cipher,
-        row,
-        offset,
-        tweak: Some(tweak),
-        out,
-    });
-}
-
-pub(super) struct Hash<'a> {
+/// With x = `row[j]` ⊕ `offset`, `out[j]` becomes π(x) ⊕ x: correlation robust on random rows.
+///
+/// With a `tweak`, a multiple of 128, it becomes π(π(x) ⊕ (tweak + j)) ⊕ π(x): even on chosen rows.
+pub(crate) struct Hash<'a> {
     pub cipher: &'a Cipher,
     pub row: &'a Row,
     /// Behind a reference: a vector load would stall on two words that were just stored.
@@ -53,26 +35,66 @@ impl Kernel for Hash<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(self) {
-        let offset = V::splat(self.offset);
-        for step in 0..ROW / (WAYS * V::BLOCKS) {
-            let at = |way: usize| (step * WAYS + way) * V::BLOCKS;
-            let mut forward = [offset; WAYS];
-            for (way, block) in forward.iter_mut().enumerate() {
-                *block = block.xor(V::load(&self.row[at(way)..]));
+        let Self {
+            cipher, row, out, ..
+        } = self;
+        let (offset, last_key) = (V::splat(self.offset), V::splat(cipher.key(10)));
+        let places = || (0..ROW / (WAYS * V::BLOCKS)).map(|step| step * WAYS * V::BLOCKS);
+        // What is fed forward is loaded again, and joins the last round key. Kept in registers
+        // beside the states, it would push those out.
+        let Some(tweak) = &self.tweak else {
+            let again = black_box(row);
+            for at in places() {
+                let states = nine_rounds(cipher, offset, load(row, at));
+                finish(states, add(load(again, at), offset.xor(last_key)), out, at);
             }
-            let mut blocks = self.cipher.encrypt(forward);
-            if let Some(tweak) = &self.tweak {
-                forward = blocks;
-                for (way, block) in blocks.iter_mut().enumerate() {
-                    *block = block.xor(V::splat(tweak)).xor(V::load(&INDICES[at(way)..]));
-                }
-                blocks = self.cipher.encrypt(blocks);
-            }
-            for way in 0..WAYS {
-                blocks[way]
-                    .xor(forward[way])
-                    .store(&mut self.out[at(way)..]);
-            }
+            return;
+        };
+        for at in places() {
+            finish(
+                nine_rounds(cipher, offset, load(row, at)),
+                [last_key; WAYS],
+                out,
+                at,
+            );
         }
+        for at in places() {
+            let mut blocks = load::<V>(out, at);
+            for (block, index) in blocks.iter_mut().zip(load(&INDICES, at)) {
+                *block = block.xor(index);
+            }
+            let states = nine_rounds(cipher, V::splat(tweak), blocks);
+            finish(states, add(load(black_box(&*out), at), last_key), out, at);
+        }
+    }
+}
+
+#[inline(always)]
+fn load<V: Vector>(row: &Row, at: usize) -> [V; WAYS] {
+    let mut blocks = [V::splat(&0); WAYS];
+    for (way, block) in blocks.iter_mut().enumerate() {
+        *block = V::load(&row[at + way * V::BLOCKS..]);
+    }
+    blocks
+}
+
+#[inline(always)]
+fn add<V: Vector>(mut blocks: [V; WAYS], term: V) -> [V; WAYS] {
+    for block in &mut blocks {
+        *block = block.xor(term);
+    }
+    blocks
+}
+
+#[inline(always)]
+fn nine_rounds<V: Vector>(cipher: &Cipher, offset: V, blocks: [V; WAYS]) -> [V; WAYS] {
+    cipher.rounds(1..10, add(blocks, offset.xor(V::splat(cipher.key(0)))))
+}
+
+#[inline(always)]
+fn finish<V: Vector>(states: [V; WAYS], keys: [V; WAYS], out: &mut Row, at: usize) {
+    for way in 0..WAYS {
+        let block = states[way].aes_last_round(keys[way]);
+        block.store(&mut out[at + way * V::BLOCKS..]);
     }
 }

@@ -1,130 +1,181 @@
-//! SoftSpoken's small-field VOLE: sums of the key streams of a tree's leaves.
+//! SoftSpoken's subspace VOLE for the repetition code (Roy, Crypto 2022).
+//!
+//! For choice bits u, the receiver gets 128 columns v_c and the sender w_c = v_c ⊕ Δ_c·u. Column b
+//! of a tree is the sum of the key streams of the leaves whose index has bit b set. The sum of all
+//! is a random u of the tree's own, which the receiver corrects to the chosen one.
 
-use super::stream::{starts, streams};
-use super::{Column, Kernel, Leaf, TILE, Vector, run};
+use super::stream::counter_block;
+use super::{Aligned, Column, Kernel, Leaf, TILE, Tile, Vector};
 
-/// Registers of each of two leaves that are in flight.
-const WAYS: usize = 4;
+/// The most tiles in one call.
+pub(crate) const MAX_TILES: usize = 8;
+/// In a tree.
+const MAX_LEAVES: usize = 256;
 
 /// A column as it lies in a message.
 pub(crate) type ColumnBytes = [u8; size_of::<Column>()];
 
-/// What a party does with one tree's correction.
-pub(crate) enum Correction<'a> {
-    /// Writes the sum of all leaves and `choices`.
+/// What a party does with the corrections, of which a message has one for each tile and tree.
+pub(crate) enum Corrections<'a> {
+    /// Writes the sum of all leaves and the tile's `choices`.
     Make {
-        choices: &'a Column,
-        message: &'a mut ColumnBytes,
+        choices: &'a [Aligned<[Column; 1]>],
+        message: &'a mut [ColumnBytes],
     },
-    /// Adds `message` to the columns whose mask is all ones. Leaf 0 is unused.
+    /// Adds them to the columns whose mask is all ones. Leaf 0 of each tree is unused.
     Apply {
-        masks: &'a [u128],
-        message: &'a ColumnBytes,
+        masks: &'a [u128; 128],
+        message: &'a [ColumnBytes],
     },
 }
 
-/// Runs 2^k leaves over the tile with this counter block. `columns[b]` becomes the sum over the leaves
-/// whose index has bit `b` set.
-pub(crate) fn sum_leaves(
-    leaves: &[Leaf],
-    tile: &u128,
-    columns: &mut [Column],
-    correction: Correction,
-) {
-    run(SumLeaves {
-        leaves,
-        tile,
-        columns,
-        correction,
-    });
-}
-
-pub(super) struct SumLeaves<'a, 'b> {
+/// Fills `tiles` from trees of 2^`field_bits` leaves.
+pub(crate) struct SumLeaves<'a> {
     pub leaves: &'a [Leaf],
-    pub tile: &'a u128,
-    pub columns: &'a mut [Column],
-    pub correction: Correction<'b>,
+    pub field_bits: usize,
+    /// The link's number, and that of the first tile.
+    pub position: (u32, u64),
+    pub tiles: &'a mut [Aligned<Tile>],
+    pub corrections: Corrections<'a>,
 }
 
-#[inline(always)]
-fn load<V: Vector>(blocks: &[u128]) -> [V; WAYS] {
-    let mut registers = [V::load(blocks); WAYS];
-    for (way, register) in registers.iter_mut().enumerate() {
-        *register = V::load(&blocks[way * V::BLOCKS..]);
-    }
-    registers
-}
-
-#[inline(always)]
-fn store<V: Vector>(registers: [V; WAYS], blocks: &mut [u128]) {
-    for (way, register) in registers.into_iter().enumerate() {
-        register.store(&mut blocks[way * V::BLOCKS..]);
-    }
-}
-
-#[inline(always)]
-fn add<V: Vector>(mut left: [V; WAYS], right: [V; WAYS]) -> [V; WAYS] {
-    for (left, right) in left.iter_mut().zip(right) {
-        *left = left.xor(right);
-    }
-    left
-}
-
-impl Kernel for SumLeaves<'_, '_> {
+impl Kernel for SumLeaves<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<V: Vector>(mut self) {
-        let (pairs, _) = self.leaves.as_chunks::<2>();
-        for step in 0..TILE / (WAYS * V::BLOCKS) {
-            let at = step * WAYS * V::BLOCKS;
-            let tile = V::splat(self.tile);
-            // Each pair starts a step early, or the processor would wait for those two rounds.
-            let start_after = |index: usize| &pairs[(index + 1).min(pairs.len() - 1)];
-            let (first, mut next) = (starts(&pairs[0], tile), starts(start_after(0), tile));
-            let (mut total, mut odd_leaves) = if matches!(self.correction, Correction::Make { .. })
-            {
-                let [even, odd] = streams(&pairs[0], first, at);
-                (add(even, odd), odd)
-            } else {
-                let [odd] = streams(std::array::from_ref(&pairs[0][1]), [first[1]], at);
-                (odd, odd)
-            };
-            for (index, pair) in pairs.iter().enumerate().skip(1) {
-                // Bit b + 1 of the leaves' index flips here for each b up to the lowest set bit of
-                // `index`. The running total at the flips telescopes to the column's sum.
-                for bit in 0..index.trailing_zeros() as usize + 1 {
-                    let column = &mut self.columns[bit + 1][at..];
-                    let mut sum = total;
-                    if index != 1 << bit {
-                        sum = add(sum, load(column));
+    fn run<V: Vector>(self) {
+        match V::BLOCKS {
+            4 => self.in_spans::<V, 4>(),
+            _ => self.in_spans::<V, 8>(),
+        }
+    }
+}
+
+impl SumLeaves<'_> {
+    /// Each tree runs over all tiles while its keys are in the first-level cache.
+    #[inline(always)]
+    fn in_spans<V: Vector, const WAYS: usize>(mut self) {
+        let (bits, (link, first)) = (self.field_bits, self.position);
+        let (trees, mut starts) = (self.leaves.len() >> bits, Aligned([[0; 4]; MAX_LEAVES]));
+        let counters: [u128; MAX_TILES] =
+            std::array::from_fn(|index| counter_block(link, first + index as u64));
+        for (number, leaves) in self.leaves.chunks_exact(1 << bits).enumerate() {
+            for (index, tile) in self.tiles.iter_mut().enumerate() {
+                // Within a leaf's own step, the processor would wait for these two rounds.
+                let lane = index % V::BLOCKS;
+                if lane == 0 {
+                    for (leaf, start) in leaves.iter().zip(&mut starts.0) {
+                        leaf.start(V::load(&counters[index..])).store(start);
                     }
-                    store(sum, column);
                 }
-                let now = std::mem::replace(&mut next, starts(start_after(index), tile));
-                let [even, odd] = streams(pair, now, at);
-                odd_leaves = add(odd_leaves, odd);
-                total = add(total, add(even, odd));
-            }
-            for (bit, column) in self.columns.iter_mut().enumerate() {
-                let mut sum = if bit == 0 {
-                    odd_leaves
-                } else {
-                    add(load(&column[at..]), total)
+                let tree = Tree {
+                    leaves,
+                    starts: &starts.0,
+                    lane,
                 };
-                if let Correction::Apply { masks, message } = &self.correction {
-                    for (way, sum) in sum.iter_mut().enumerate() {
-                        let correction = V::read(&message[16 * (at + way * V::BLOCKS)..]);
-                        *sum = sum.xor(correction.and(V::splat(&masks[bit])));
+                let (columns, slot) =
+                    (&mut tile.0[number * bits..][..bits], index * trees + number);
+                for span in 0..TILE / (WAYS * V::BLOCKS) {
+                    let at = span * WAYS * V::BLOCKS;
+                    match &mut self.corrections {
+                        Corrections::Make { choices, message } => {
+                            tree.make::<V, WAYS>(
+                                at,
+                                columns,
+                                &choices[index].0[0],
+                                &mut message[slot],
+                            );
+                        }
+                        Corrections::Apply { masks, message } => {
+                            tree.apply::<V, WAYS>(
+                                at,
+                                columns,
+                                &masks[number * bits..],
+                                &message[slot],
+                            );
+                        }
                     }
-                }
-                store(sum, &mut column[at..]);
-            }
-            if let Correction::Make { choices, message } = &mut self.correction {
-                for (way, correction) in add(total, load(&choices[at..])).into_iter().enumerate() {
-                    correction.write(&mut message[16 * (at + way * V::BLOCKS)..]);
                 }
             }
         }
+    }
+}
+
+/// One tree at one tile. Its methods work on `WAYS` registers of each column, from row `at` on.
+struct Tree<'a> {
+    leaves: &'a [Leaf],
+    /// Each leaf's start at this tile is block number `lane`.
+    starts: &'a [[u128; 4]; MAX_LEAVES],
+    lane: usize,
+}
+
+impl Tree<'_> {
+    #[inline(always)]
+    fn make<V: Vector, const WAYS: usize>(
+        &self,
+        at: usize,
+        columns: &mut [Column],
+        choices: &Column,
+        message: &mut ColumnBytes,
+    ) {
+        for column in &mut *columns {
+            for way in 0..WAYS {
+                V::splat(&0).store(&mut column[at + way * V::BLOCKS..]);
+            }
+        }
+        let total = self.add_to::<V, WAYS>(at, columns, 0);
+        for (way, total) in total.into_iter().enumerate() {
+            let row = at + way * V::BLOCKS;
+            total
+                .xor(V::load(&choices[row..]))
+                .write(&mut message[16 * row..]);
+        }
+    }
+
+    #[inline(always)]
+    fn apply<V: Vector, const WAYS: usize>(
+        &self,
+        at: usize,
+        columns: &mut [Column],
+        masks: &[u128],
+        message: &ColumnBytes,
+    ) {
+        for (column, mask) in columns.iter_mut().zip(masks) {
+            for way in 0..WAYS {
+                let row = at + way * V::BLOCKS;
+                V::read(&message[16 * row..])
+                    .and(V::splat(mask))
+                    .store(&mut column[row..]);
+            }
+        }
+        self.add_to::<V, WAYS>(at, columns, 1);
+    }
+
+    /// Adds the sums to `columns`, and returns the sum of all but the `skipped` first leaves.
+    ///
+    /// In Gray code, one bit of the index flips after each leaf. The running totals at a bit's
+    /// flips telescope to its column, so a leaf costs two additions whatever the number of columns.
+    #[inline(always)]
+    fn add_to<V: Vector, const WAYS: usize>(
+        &self,
+        at: usize,
+        columns: &mut [Column],
+        skipped: usize,
+    ) -> [V; WAYS] {
+        let mut total = [V::splat(&0); WAYS];
+        for step in skipped..self.leaves.len() {
+            let leaf = (step ^ step >> 1) & (self.leaves.len() - 1);
+            let start = V::splat(&self.starts[leaf % MAX_LEAVES][self.lane]);
+            let stream = self.leaves[leaf].stream::<V, WAYS>(start, at);
+            for (total, block) in total.iter_mut().zip(stream) {
+                *total = total.xor(block);
+            }
+            let flipped = ((step + 1).trailing_zeros() as usize).min(columns.len() - 1);
+            for (way, total) in total.into_iter().enumerate() {
+                let blocks = &mut columns[flipped][at + way * V::BLOCKS..];
+                total.xor(V::load(blocks)).store(blocks);
+            }
+        }
+        total
     }
 }

@@ -10,15 +10,15 @@ mod tests;
 mod transpose;
 
 pub(crate) use field::inner_products;
-pub(crate) use hash::{hash, tweaked_hash};
-pub(crate) use leaves::{ColumnBytes, Correction, sum_leaves};
+pub(crate) use hash::Hash;
+pub(crate) use leaves::{Corrections, MAX_TILES, SumLeaves};
 pub use pad_sums::FixedKeyHash;
 pub(crate) use stream::{Leaf, counter_block};
 pub(crate) use transpose::{BAND, Band};
 pub(crate) use weir_party::blocks::Cipher;
 use weir_party::blocks::{Kernel, Vector, run};
 
-/// Rows of OTs that are extended together. Their matrix fills most of the first-level cache.
+/// Rows of OTs that are extended together. Their matrix fills the first-level cache.
 pub(crate) const TILE: usize = 16;
 
 /// One bit of each OT in a tile.

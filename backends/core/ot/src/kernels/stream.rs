@@ -9,6 +9,7 @@ use zeroize::Zeroize;
 use super::{Cipher, Column, Kernel, Vector, run};
 
 /// The counter block of row 0 of a tile. A link makes fewer than 2^48 tiles.
+#[inline(always)]
 pub(crate) fn counter_block(link: u32, tile: u64) -> u128 {
     let (low, high) = (u128::from(tile as u32), u128::from((tile >> 32) as u16));
     low << 8 | high << 48 | u128::from(link) << 88
@@ -36,6 +37,22 @@ impl Leaf {
     pub(crate) fn key(&self) -> u128 {
         *self.cipher.key(0)
     }
+
+    /// G, at the tile of each counter block.
+    #[inline(always)]
+    pub(super) fn start<V: Vector>(&self, counters: V) -> V {
+        first_two_rounds(&self.cipher, counters)
+    }
+
+    /// `N` registers of the stream, from row `first` of the tile at which it has this `start`.
+    #[inline(always)]
+    pub(super) fn stream<V: Vector, const N: usize>(&self, start: V, first: usize) -> [V; N] {
+        let mut states = [start; N];
+        for (way, state) in states.iter_mut().enumerate() {
+            *state = start.xor(V::load(&self.rows[first + way * V::BLOCKS..]));
+        }
+        self.cipher.rounds(3..11, states)
+    }
 }
 
 #[inline(always)]
@@ -62,30 +79,4 @@ impl Kernel for Prepare {
             cipher: self.0,
         }
     }
-}
-
-/// G for each leaf, at the tile with this counter block.
-#[inline(always)]
-pub(super) fn starts<V: Vector>([even, odd]: &[Leaf; 2], tile: V) -> [V; 2] {
-    [
-        first_two_rounds(&even.cipher, tile),
-        first_two_rounds(&odd.cipher, tile),
-    ]
-}
-
-/// `N` registers of each leaf's stream, from row `first` of the tile at which it `starts`.
-#[inline(always)]
-pub(super) fn streams<V: Vector, const LEAVES: usize, const N: usize>(
-    leaves: &[Leaf; LEAVES],
-    starts: [V; LEAVES],
-    first: usize,
-) -> [[V; N]; LEAVES] {
-    let mut states = [[starts[0]; N]; LEAVES];
-    for ((leaf, start), states) in leaves.iter().zip(starts).zip(&mut states) {
-        for (way, state) in states.iter_mut().enumerate() {
-            *state = start.xor(V::load(&leaf.rows[first + way * V::BLOCKS..]));
-        }
-        *states = leaf.cipher.rounds(3..11, *states);
-    }
-    states
 }

@@ -4,8 +4,6 @@ use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use weir_party::blocks::paths;
 
 use super::field::InnerProducts;
-use super::hash::Hash;
-use super::leaves::SumLeaves;
 use super::transpose::Transpose;
 use super::*;
 use crate::ROW;
@@ -54,59 +52,63 @@ fn hashes_match_their_definitions() {
 
 #[test]
 fn leaves_are_summed_by_the_bits_of_their_index() {
-    let (keys, tile) = (noise::<256>(3), &counter_block(u32::MAX - 5, (1 << 48) - 9));
-    let counters: Column = std::array::from_fn(|row| tile + row as u128);
-    for (path, bits) in paths()
-        .into_iter()
-        .flat_map(|path| [1, 2, 4, 8].map(|bits| (path, bits)))
-    {
-        let leaves: &Vec<_> = &keys[..1 << bits]
-            .iter()
-            .map(|&key| Leaf::new(key))
-            .collect();
-        let sum = |wanted: usize| {
-            let selected = (0..1 << bits).filter(|leaf| leaf & wanted == wanted);
-            counters.map(|counter| {
-                selected
-                    .clone()
-                    .fold(0, |sum, i| sum ^ aes(keys[i], counter))
+    const TILES: usize = 5;
+    let (keys, position) = (noise::<256>(3), (u32::MAX - 5, (1 << 32) - 2));
+    let stream = |key, tile| -> Column {
+        let counter = counter_block(position.0, position.1 + tile as u64);
+        std::array::from_fn(|row| aes(key, counter + row as u128))
+    };
+    let plus = |left: Column, right: Column| std::array::from_fn(|row| left[row] ^ right[row]);
+    let choices: &Vec<_> = &(0..TILES).map(|tile| Aligned([noise(tile)])).collect();
+    let masks = &noise(4).map(|block| (block & 1).wrapping_neg());
+    for (field_bits, trees) in [(1, 3), (2, 2), (4, 2), (8, 1)] {
+        let trees: Vec<_> = keys.chunks(1 << field_bits).take(trees).collect();
+        let leaves: &Vec<_> = &trees.concat().into_iter().map(Leaf::new).collect();
+        let sum = |tile, tree: usize, wanted: usize| {
+            let selected = (0..1 << field_bits).filter(|leaf| leaf & wanted == wanted);
+            selected.fold([0; TILE], |sum, leaf| {
+                plus(sum, stream(trees[tree][leaf], tile))
             })
         };
-        let plus = |left: Column, right: &Column| std::array::from_fn(|row| left[row] ^ right[row]);
-        let (choices, mut message, mut columns) = (&noise(9), [0; 256], vec![[1; TILE]; bits]);
-        let correction = Correction::Make {
-            choices,
-            message: &mut message,
-        };
-        path.run(SumLeaves {
-            leaves,
-            tile,
-            columns: &mut columns,
-            correction,
-        });
-        let sent: Column = bytemuck::cast(message);
-        assert_eq!(sent, plus(sum(0), choices), "{path:?}");
-        assert!(
-            (0..bits).all(|bit| columns[bit] == sum(1 << bit)),
-            "{path:?}"
-        );
-
-        let masks = &[!0, 0, !0, !0, 0, 0, !0, 0][..bits];
-        let correction = Correction::Apply {
-            masks,
-            message: &message,
-        };
-        path.run(SumLeaves {
-            leaves,
-            tile,
-            columns: &mut columns,
-            correction,
-        });
-        let corrected = |bit: usize| plus(sum(1 << bit), &sent.map(|block| block & masks[bit]));
-        assert!(
-            (0..bits).all(|bit| columns[bit] == corrected(bit)),
-            "{path:?}"
-        );
+        let (mut sent, mut made, mut applied) = (Vec::<[u8; 256]>::new(), Vec::new(), Vec::new());
+        for (tile, tree) in
+            (0..TILES).flat_map(|tile| (0..trees.len()).map(move |tree| (tile, tree)))
+        {
+            let correction = plus(sum(tile, tree, 0), choices[tile].0[0]);
+            for bit in 0..field_bits {
+                let (column, mask) = (sum(tile, tree, 1 << bit), masks[tree * field_bits + bit]);
+                made.push(column);
+                applied.push(plus(column, correction.map(|block| block & mask)));
+            }
+            sent.push(bytemuck::cast(correction));
+        }
+        for path in paths() {
+            let columns = |corrections: Corrections| -> Vec<Column> {
+                let tiles = &mut vec![Aligned([[1; TILE]; 128]); TILES];
+                path.run(SumLeaves {
+                    leaves,
+                    field_bits,
+                    position,
+                    tiles,
+                    corrections,
+                });
+                let used = trees.len() * field_bits;
+                tiles
+                    .iter()
+                    .flat_map(|tile| tile.0[..used].to_vec())
+                    .collect()
+            };
+            let message = &mut vec![[0; 256]; sent.len()];
+            assert!(
+                columns(Corrections::Make { choices, message }) == made,
+                "{path}"
+            );
+            assert!(*message == sent, "{path}");
+            assert!(
+                columns(Corrections::Apply { masks, message }) == applied,
+                "{path}"
+            );
+        }
     }
 }
 

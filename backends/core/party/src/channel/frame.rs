@@ -1,7 +1,7 @@
 //! A message on the wire: stream (u64), depth (u32), length (u32) and phase (u8), little-endian,
-//! then the payload.
+//! then the payload. Before a large payload, zeros fill the header up to a cache line.
 
-use std::io::{self, BufRead, ErrorKind, Write};
+use std::io::{self, BufRead, ErrorKind, IoSlice, Write};
 use std::time::Instant;
 
 use bytemuck::{Pod, Zeroable};
@@ -38,6 +38,15 @@ struct WireHeader {
     phase: u8,
 }
 
+const LARGE_BYTES: usize = 16 << 10;
+const ZEROS: [u8; 64 - size_of::<WireHeader>()] = [0; _];
+
+/// AMD's Zen 3 copies 15 times slower to a place that is 1 to 31 bytes further into a page than
+/// its source. After a bare header, the kernel or TLS would do that with nearly every large payload.
+fn padding(length: usize) -> usize {
+    usize::from(length >= LARGE_BYTES) * ZEROS.len()
+}
+
 impl Header {
     /// Writes a whole message, and flushes it.
     pub fn write(self, payload: &[u8], out: &mut dyn Write) -> io::Result<()> {
@@ -47,8 +56,16 @@ impl Header {
             length: (payload.len() as u32).to_le_bytes(),
             phase: self.phase,
         };
-        out.write_all(bytemuck::bytes_of(&header))?;
-        out.write_all(payload)?;
+        // Apart, the header would take a system call and a packet, and wake the peer.
+        let zeros = &ZEROS[..padding(payload.len())];
+        let mut parts = &mut [bytemuck::bytes_of(&header), zeros, payload].map(IoSlice::new)[..];
+        while !parts.is_empty() {
+            match out.write_vectored(parts) {
+                Ok(0) => return Err(ErrorKind::WriteZero.into()),
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
+                written => IoSlice::advance_slices(&mut parts, written?),
+            }
+        }
         out.flush()
     }
 }
@@ -63,7 +80,8 @@ impl Message {
         };
         let is_whole = |(header, rest): (&[u8], &[u8])| {
             let header: WireHeader = bytemuck::pod_read_unaligned(header);
-            u32::from_le_bytes(header.length) as usize <= rest.len()
+            let length = u32::from_le_bytes(header.length) as usize;
+            padding(length) + length <= rest.len()
         };
         let parts = available.split_at_checked(size_of::<WireHeader>());
         (parts.is_some_and(is_whole).then(|| Self::read(input))).transpose()
@@ -79,6 +97,7 @@ impl Message {
                 format!("a message of {length} bytes, past the limit of {MAX_MESSAGE_BYTES}");
             return Err(io::Error::new(ErrorKind::InvalidData, cause));
         }
+        input.read_exact(&mut { ZEROS }[..padding(length)])?;
         // Appending spares the pass that would zero the buffer first.
         let mut payload = Vec::with_capacity(length);
         while payload.len() < length {

@@ -1,6 +1,6 @@
 //! A party's links to all its peers.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
@@ -12,8 +12,7 @@ use super::{Header, Link, MAX_MESSAGE_BYTES, Message};
 use crate::{Error, Result};
 
 struct Peer {
-    /// Buffered, so that a small message leaves in one packet with its header.
-    outgoing: Mutex<BufWriter<Box<dyn Write + Send>>>,
+    outgoing: Mutex<Box<dyn Write + Send>>,
     inbox: Arc<Inbox>,
 }
 
@@ -34,7 +33,7 @@ impl Mesh {
                 .name("weir-reader".to_owned())
                 .spawn(move || filled.fill_from(link.incoming))
                 .map_err(Error::io("start a thread"))?;
-            let outgoing = Mutex::new(BufWriter::new(link.outgoing));
+            let outgoing = Mutex::new(link.outgoing);
             Ok(Peer { outgoing, inbox })
         };
         let peers = links.into_iter().map(attach).collect::<Result<_>>()?;
@@ -58,7 +57,7 @@ impl Mesh {
             let cause = format!("a message of {} bytes is past the limit", payload.len());
             return Err(Error::Invalid(cause));
         }
-        let written = header.write(payload, &mut *self.peer(peer).outgoing.lock());
+        let written = header.write(payload, &mut **self.peer(peer).outgoing.lock());
         written.map_err(|cause| Error::on_link(peer, &cause))
     }
 

@@ -16,7 +16,7 @@ use crate::channel::{Incoming, Link};
 use crate::{Error, Result, Symptom};
 
 /// Few system calls, on data that still fits the second-level cache.
-pub(super) const SOCKET_BUFFER_BYTES: usize = 128 << 10;
+const SOCKET_BUFFER_BYTES: usize = 256 << 10;
 const REDIAL_PAUSE: Duration = Duration::from_millis(5);
 /// Callers beyond the peers that may be in their handshake at once.
 const MAX_STRANGERS: usize = 256;

@@ -16,7 +16,7 @@ use rustls::{
     ServerConfig, ServerConnection, SignatureScheme, StreamOwned,
 };
 
-use super::connect::{SOCKET_BUFFER_BYTES, buffered};
+use super::connect::buffered;
 use super::job::Job;
 use crate::cpu::{self, Level};
 use crate::{Error, Result};
@@ -24,6 +24,9 @@ use crate::{Error, Result};
 /// Not a whole number of pages. Each record would else be copied to five bytes past its source's
 /// place in a page, which AMD's Zen 3 does many times slower.
 const RECORD_BYTES: usize = (16 << 10) - 192;
+
+/// Records wait for one system call up to this size. Each call wakes the peer's reader.
+const SEALED_BYTES: usize = 768 << 10;
 
 /// This party's key, and everyone's certificates.
 pub(super) struct Credentials {
@@ -70,11 +73,11 @@ impl Credentials {
         // The pin identifies the peer, and an address as its name sends no SNI.
         let name = ServerName::from(Ipv4Addr::UNSPECIFIED);
         let mut tls = ClientConnection::new(Arc::new(config), name).map_err(io::Error::other)?;
-        tls.set_buffer_limit(Some(SOCKET_BUFFER_BYTES));
+        tls.set_buffer_limit(Some(SEALED_BYTES));
         while tls.is_handshaking() {
             tls.complete_io(&mut socket)?;
         }
-        Ok(Box::new(StreamOwned::new(tls, socket)))
+        Ok(Box::new(Sealing(tls, socket)))
     }
 
     /// Secures a connection from any party, and says from which.
@@ -115,6 +118,23 @@ fn read_pem<T: PemObject>(path: Option<&Path>) -> Result<T> {
     // The parser's own message may quote the key.
     T::from_pem_slice(&zeroize::Zeroizing::new(text))
         .map_err(|_| Error::Invalid(format!("{} is not the PEM file due", path.display())))
+}
+
+/// `StreamOwned` would write only the first of several slices at a time.
+struct Sealing(ClientConnection, TcpStream);
+
+impl Write for Sealing {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_vectored(&[io::IoSlice::new(bytes)])
+    }
+
+    fn write_vectored(&mut self, parts: &[io::IoSlice]) -> io::Result<usize> {
+        rustls::Stream::new(&mut self.0, &mut self.1).write_vectored(parts)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        rustls::Stream::new(&mut self.0, &mut self.1).flush()
+    }
 }
 
 /// rustls asks for 4 KiB at a time, which would be a system call each.

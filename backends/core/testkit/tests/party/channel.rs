@@ -137,13 +137,18 @@ fn a_frame_decodes_to_what_was_encoded() {
         depth: 7,
         phase: 2,
     };
+    // From 16 KiB on, the header is padded.
+    let payloads = [0, 7, (16 << 10) - 1, 16 << 10, 7].map(|length| vec![9; length]);
     let mut wire = Vec::new();
-    header.write(b"payload", &mut wire).unwrap();
-    let message = Message::read(&mut wire.as_slice()).unwrap();
-    assert_eq!(
-        (message.header, message.payload.as_slice()),
-        (header, &b"payload"[..])
-    );
+    for payload in &payloads {
+        header.write(payload, &mut wire).unwrap();
+    }
+    let mut unread = wire.as_slice();
+    for payload in payloads {
+        let message = Message::read(&mut unread).unwrap();
+        assert_eq!((message.header, message.payload), (header, payload));
+    }
+    assert!(unread.is_empty());
 }
 
 /// Enough small rounds for the reading threads to lend their streams.
