@@ -1,16 +1,19 @@
 """Times the harness itself: `python tests/benchmark/harness_benchmark.py [PART ...]`.
 
-The parts are verifier, large, export, commands, planning and runs; the default is all of them.
-Each figure comes from a fresh process. The verifier's exclude the start of that process.
+The parts are verifier, large, export, commands, planning, runs and room; the default is all.
+Each time comes from a fresh process. The verifier's exclude the start of that process.
 """
 
+import io
 import json
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import redirect_stderr
 from pathlib import Path
 
 import yaml
@@ -21,6 +24,7 @@ sys.path[:0] = PACKAGES
 
 import made_up_shares as shares  # noqa: E402
 
+from weir.planning.capacity import disk_per_party, memory_per_party  # noqa: E402
 from weir.planning.plan import make_plan  # noqa: E402
 from weir.results.store import Store  # noqa: E402
 from weir.sweep import Sweep  # noqa: E402
@@ -28,6 +32,24 @@ from weir.sweep import Sweep  # noqa: E402
 MILLION = 10**6
 PRIMES = {64: 2**64 - 2**32 + 1, 128: 2**128 - 9 * 2**32 + 1}
 WEIR = [sys.executable, "-m", "weir"]
+# Counts of a few batches each, past which memory does not grow.
+ROOM = [
+    {"protocol": "triple-rlwe", "parties": [2, 16], "count": 2**16},
+    {"protocol": "triple-ot", "parties": [2, 16], "count": 2**14},
+    {"protocol": ["triple-paillier", "triple-dgk"], "parties": [2, 4], "count": 128},
+    {
+        "protocol": ["ole-sk", "ole-pk", "ole-ahe"],
+        "security": ["passive", "active"],
+        "count": 2**19,
+    },
+    {"protocol": "spdz2k", "parties": [2, 16], "count": 2**11},
+    {"protocol": "spdz", "security": "covert", "covert": 2, "parties": [2, 8], "count": 2**15},
+    {"protocol": "spdz", "parties": [2, 4], "count": 2**15},
+    {"protocol": "multipars", "parties": [2, 3], "count": 2**16},
+    {"protocol": "online", "preprocessing": "triple-rlwe", "count": 2**21, "width": 2**12},
+    {"protocol": "bmr", "parties": [2, 16], "circuit": "and:20000"},
+    {"protocol": ["bmr-ddh", "bmr-rlwe"], "offline": "dealer", "circuit": "and:10000"},
+]
 VERIFY = """
 import pickle, sys, time
 import weir.verifier.kinds.authenticated_tuples
@@ -140,9 +162,31 @@ def runs(folder):
         )
 
 
+def room(folder):
+    """What the protocols declare that a party needs, against what the largest one took."""
+    for cell in ROOM:
+        scenario = write_scenario(folder, cell, testbed="local", repetitions=1, timeout="10 min")
+        sweep = Sweep(make_plan(scenario), Path(tempfile.mkdtemp(dir=folder)), keep_shares=True)
+        with redirect_stderr(io.StringIO()):
+            records = sweep.run_directly()
+        for run, record in zip(sweep.plan.runs, records, strict=True):
+            assert record["status"] == "ok", record["reason"]
+            files = sweep.store.run_folder(run.id).glob("party-0/*")
+            memory = record["peak_rss_bytes"], memory_per_party(run.cell)
+            disk = sum(file.stat().st_size for file in files), disk_per_party(run.cell)
+            took = (
+                f"{size / 2**20:7.1f} of {most / 2**20:7.1f} MiB" for size, most in (memory, disk)
+            )
+            what = f"{run.cell.protocol}, {run.cell.processes} parties"
+            print(f"{what:30}memory {next(took)}, disk {next(took)}", flush=True)
+        shutil.rmtree(sweep.store.folder)
+
+
 if __name__ == "__main__":
     os.environ["PYTHONPATH"] = os.pathsep.join(PACKAGES)
-    parts = {part.__name__: part for part in (verifier, large, export, commands, planning, runs)}
+    parts = {
+        part.__name__: part for part in (verifier, large, export, commands, planning, runs, room)
+    }
     for name in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as scratch:
             parts[name](Path(scratch))
