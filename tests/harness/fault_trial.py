@@ -108,7 +108,9 @@ class Trial:
         return Path(process.cwd()).name == "parties"
 
     def parties(self):
-        return list(filter(self.is_party, self.family()))
+        """Before its exec, a child is still part of the workflow, which waits for that call."""
+        own = self.process.cmdline()
+        return [it for it in self.family() if self.is_party(it) and it.cmdline() not in (own, [])]
 
     def inject(self):
         """Mostly while parties run, but also while the network rises or the report is written."""
