@@ -17,8 +17,9 @@ from pathlib import Path
 
 import psutil
 import yaml
-from faults import FAULTS
-from harness_support import TOY, eventually, processes_in, secret_files, triples
+from faults import FAULTS, ON_TESTBEDS
+from harness_support import TOY, processes_in, secret_files, triples
+from waiting import eventually
 
 from weir.errors import exiting_on_error
 from weir.planning.plan import make_plan
@@ -118,7 +119,9 @@ class Trial:
         self.process = psutil.Process(self.workflow.pid)
         moments = [(lambda: processes_in(self.out), 1 if self.is_emulated else 0.15)] * 3
         moments += [(lambda: len(self.family()) > 1, 2)] * self.is_emulated
-        moments += [((self.out / "runs.csv").exists, 3)] * self.is_command
+        moments += [((self.out / "runs.csv").exists, 3)] * (
+            self.is_command and self.fault not in ON_TESTBEDS
+        )
         has_come, longest_delay = self.rng.choice(moments)
         try:
             eventually(lambda: has_come() or not self.workflow.is_alive(), self.PATIENCE)

@@ -122,3 +122,5 @@ FAULTS = [
     truncate_result,
     second_workflow,
 ]
+# These find nothing to strike once the last run is over.
+ON_TESTBEDS = [kill_party, freeze_party, kill_helper, cut_link]

@@ -1,7 +1,6 @@
 """What the harness's tests share."""
 
 import os
-import time
 from pathlib import Path
 
 import psutil
@@ -31,10 +30,3 @@ def secret_files(folder):
         for name in names
         if name.endswith((".npy", ".key"))
     ]
-
-
-def eventually(condition, seconds=30):
-    end = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < end, "the condition never held"
-        time.sleep(0.02)

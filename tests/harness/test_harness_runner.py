@@ -1,7 +1,8 @@
 import re
 
 import pytest
-from harness_support import echo, eventually, processes_in, secret_files, triples
+from harness_support import echo, processes_in, secret_files, triples
+from waiting import eventually
 
 from weir import testbeds
 

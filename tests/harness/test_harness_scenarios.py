@@ -98,7 +98,7 @@ def test_a_file_saved_as_utf16_gives_the_same_runs(plan):
         ("backend: toy", "timeout: 5 s", 5, "belongs at the top level"),
         ("backend: toy", "rtt: 5 ms", 5, "belongs in 'network'"),
         ("wan", "{bandwidth: 1 Gbit/s, rtt: [1 ms, 2 ms], name: a}", 6, "several networks"),
-        ("wan", f"{{mtu: &n {list(range(99))}, rtt: *n}}", 6, "9,801 networks"),
+        ("wan", f"{{mtu: &n {list(range(999))}, rtt: *n}}", 6, "998,001 networks"),
         ("count", "cuont", 7, "did you mean 'count'"),
         ("count: 1048576", "count:", 7, "the value is missing"),
         ("count: 1048576", "bits: [16, 30]", 7, "the nearest is 32"),

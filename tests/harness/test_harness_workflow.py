@@ -9,7 +9,8 @@ import sys
 
 import pytest
 import yaml
-from harness_support import TOY, echo, eventually, processes_in, secret_files, triples
+from harness_support import TOY, echo, processes_in, secret_files, triples
+from waiting import eventually
 
 from weir.paths import ROOT
 

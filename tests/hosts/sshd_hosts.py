@@ -7,12 +7,12 @@ import ssl
 import subprocess
 import sys
 import threading
-import time
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
+from waiting import eventually
 
 from weir import paths
 from weir.runner.tls import make_identity
@@ -27,13 +27,6 @@ mount -t tmpfs none /run && mkdir /run/sshd
 mount -t tmpfs none "$2" && mount -t tmpfs none "$3"
 exec "$0" -D -e -f "$1"
 """
-
-
-def eventually(condition, seconds=40):
-    end = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < end, "the condition never held"
-        time.sleep(0.02)
 
 
 @dataclass

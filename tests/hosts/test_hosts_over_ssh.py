@@ -12,7 +12,8 @@ import numpy as np
 import psutil
 import pytest
 import yaml
-from sshd_hosts import PORT, SSHD, eventually, new_key, raise_site, stranger, weir
+from sshd_hosts import PORT, SSHD, new_key, raise_site, stranger, weir
+from waiting import eventually
 
 from weir.cli import export
 from weir.cli.hosts import deploy

@@ -6,7 +6,8 @@ import shutil
 import numpy as np
 import pytest
 import yaml
-from sshd_hosts import eventually, stranger, weir
+from sshd_hosts import stranger, weir
+from waiting import eventually
 
 from weir.errors import WeirError
 from weir.export import export

@@ -5,10 +5,10 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
+from waiting import eventually
 
 from weir import testbeds
 from weir.builds import Build
@@ -87,13 +87,6 @@ def marked_processes(mark):
         except OSError:
             continue
     return found
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def test_local_counts_only_its_own_traffic(delay_line):
@@ -187,7 +180,7 @@ def test_nothing_outlives_a_killed_harness(delay_line, tmp_path, network):
         assert harness.stdout.readline() == b"started\n"
         assert len(marked_processes(tmp_path)) >= 4
         os.killpg(harness.pid, signal.SIGKILL)
-    wait_until(lambda: not marked_processes(tmp_path))
+    eventually(lambda: not marked_processes(tmp_path))
 
 
 def test_a_killed_keeper_is_noticed_and_leaves_nothing(delay_line, tmp_path, monkeypatch):
@@ -199,6 +192,6 @@ def test_a_killed_keeper_is_noticed_and_leaves_nothing(delay_line, tmp_path, mon
         (keeper,) = (pid for pid, line in marked_processes(tmp_path).items() if ".keeper" in line)
         os.kill(keeper, signal.SIGKILL)
         with pytest.raises(BrokenTestbed, match="killed"):
-            wait_until(lambda: not testbed.endpoints())
+            eventually(lambda: not testbed.endpoints())
     party.communicate(timeout=30)
-    wait_until(lambda: not marked_processes(tmp_path))
+    eventually(lambda: not marked_processes(tmp_path))

@@ -96,6 +96,8 @@ class Invocation:
     def finish(self) -> None:
         """To Snakemake a failed run is a result, so that the report is written before this."""
         store = self.sweep.store
+        if not store.table.exists():  # as after --until build
+            return
         print_outcome(store)
         if any(row["status"] == "failed" for row in store.rows()):
             raise RunsFailed(1)

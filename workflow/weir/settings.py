@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from weir.errors import WeirError
 from weir.paths import DEFAULT_SCENARIO, find_scenario
-from weir.planning.plan import MAX_RUNS
+from weir.planning.scenario import MAX_RUNS
 from weir.reading.document import parse_path
 from weir.reading.values import integer_within, one_of, parse_boolean
 

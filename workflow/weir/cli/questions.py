@@ -20,7 +20,7 @@ from weir.planning.modelling import parse_speed
 from weir.reading.document import Node, canonical, parse_document, parse_path, read_document
 from weir.reading.values import integer_within, one_of
 from weir.registry.backends import Backend, find_backends
-from weir.registry.offers import make_offer
+from weir.registry.offering import make_offer
 from weir.results.machine import cores
 from weir.simulation.coverage import obstacle
 from weir.simulation.profiling import reach_of

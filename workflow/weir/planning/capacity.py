@@ -3,6 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from weir import circuits
@@ -63,9 +64,15 @@ def _per_party(cell: Cell, formula: str | None, otherwise: int) -> int:
             circuit = circuits.load(str(cell.values[name]))
             integers |= {"gates": circuit.gates, "and_gates": circuit.and_gates}
     try:
-        return int(evaluate(formula, integers))
+        return _evaluated(formula, tuple(integers.items()))
     except ValueError as problem:
         raise cell.experiment.error(f"the 'needs' of {cell.protocol}: {problem}") from None
+
+
+@lru_cache(maxsize=4096)
+def _evaluated(formula: str, integers: tuple[tuple[str, int], ...]) -> int:
+    """Extrapolated cells ask about the same few probes again and again."""
+    return int(evaluate(formula, dict(integers)))
 
 
 def _share_bytes(cell: Cell) -> int:

@@ -16,7 +16,8 @@ from weir.reading.document import Node, read_one
 from weir.reading.values import one_of, parse_integer
 from weir.registry.backends import Backend, backends_offering, protocol_names
 from weir.registry.keys import Key, Value
-from weir.registry.offers import Offer, Refusal, make_offer
+from weir.registry.offer import Offer, Refusal
+from weir.registry.offering import make_offer
 
 Team = tuple[Backend, ...]
 

@@ -12,15 +12,13 @@ from weir.files import digest
 from weir.planning.cell import Cell
 from weir.planning.experiment import Experiment
 from weir.planning.identity import cell_namer
-from weir.planning.scenario import Scenario, load_scenario
+from weir.planning.scenario import MAX_RUNS, Scenario, load_scenario
 from weir.planning.sites import require_used
 from weir.planning.tracing import basis_of
 from weir.registry.backends import load_tool
 from weir.remote.fitness import obstacle_on_hosts
 from weir.remote.inventory import Inventory
 from weir.testbeds import DELAY_LINE_FOLDER, Network
-
-MAX_RUNS = 50_000
 
 
 @dataclass(frozen=True, eq=False)

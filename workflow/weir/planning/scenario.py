@@ -10,6 +10,7 @@ from weir.registry.backends import MANIFEST, Backend, backend_folders, find_back
 from weir.results.columns import COMMON_KEYS
 from weir.testbeds.units import parse_time
 
+MAX_RUNS = 50_000
 MAX_REPETITIONS = 1000
 MAX_WAIT_SECONDS = 7 * 24 * 3600
 

@@ -2,11 +2,13 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from weir.planning.cell import Site
 from weir.planning.modelling import MODELLING_KEYS, read_modelling
+from weir.planning.scenario import MAX_RUNS
 from weir.reading.document import Node, canonical, read_distinct
 from weir.reading.values import one_of, parse_boolean
 from weir.registry.backends import Backend
@@ -15,7 +17,6 @@ from weir.testbeds import KINDS, NAMED_NETWORKS, Network, NetworkError, parse_ne
 
 SITE_KEYS = ("testbed", "network", "channel", "inventory", "collect_shares", *MODELLING_KEYS)
 DEFAULT_NETWORK = "lan1"
-MAX_NETWORKS = 1000
 _DESCRIBING_ONE_NETWORK = ("regions", "routes", "links")
 _ON_ONE_MACHINE = {"local", "emulated"}
 
@@ -31,8 +32,7 @@ def read_sites(fields: Mapping[str, Node]) -> list[Site]:
             raise fields["network"].error(
                 "the 'local' testbed has no 'network'; remove it, or use 'testbed: emulated'"
             )
-        listed = fields["network"].alternatives()
-        networks = list(dict.fromkeys(_network(one) for each in listed for one in _grid(each)))
+        networks = _networks(fields["network"])
     modellings = read_modelling(fields, "simulated" in testbeds)
     inventory, collect_shares = _hosts(fields, testbeds)
     unshaped = {"local"} if "network" in fields else {"local", "hosts"}
@@ -83,23 +83,29 @@ def _hosts(fields: Mapping[str, Node], testbeds: list[str]) -> tuple[Inventory |
     return node.read("inventory", lambda _: load_inventory(file.resolve())), collect_shares
 
 
-def _grid(node: Node) -> list[Node]:
-    """A network for each combination, where a mapping lists several bandwidths or the like."""
-    if not isinstance(node.value, dict):
-        return [node]
-    lists = {
-        key: [entry] if canonical(key) in _DESCRIBING_ONE_NETWORK else entry.alternatives()
-        for key, entry in node.value.items()
-    }
-    size = math.prod(map(len, lists.values()))
-    if size > MAX_NETWORKS:
-        raise node.error(f"network: this makes {size:,} networks; the limit is {MAX_NETWORKS:,}")
-    if size > 1 and "name" in node.fields("a network"):
-        raise node.error("network: one 'name' cannot stand for several networks; leave it out")
-    return [
-        replace(node, value=dict(zip(lists, entries, strict=True)))
+def _networks(listing: Node) -> list[Network]:
+    """Lists inside a mapping multiply, as an experiment's do."""
+    grids = [(node, _lists_in(node)) for node in listing.alternatives()]
+    size = sum(math.prod(map(len, lists.values())) for _, lists in grids)
+    if size > MAX_RUNS:
+        raise listing.error(f"this makes {size:,} networks; the limit is {MAX_RUNS:,} runs")
+    nodes = (
+        replace(node, value=dict(zip(lists, entries, strict=True))) if lists else node
+        for node, lists in grids
         for entries in itertools.product(*lists.values())
-    ]
+    )
+    networks = list(dict.fromkeys(map(_network, nodes)))
+    for name, uses in Counter(network.name for network in networks if network.name).items():
+        if uses > 1:
+            raise listing.error(f"network: the name '{name}' stands for several networks")
+    return networks
+
+
+def _lists_in(network: Node) -> dict[str, list[Node]]:
+    return {
+        key: [entry] if canonical(key) in _DESCRIBING_ONE_NETWORK else entry.alternatives()
+        for key, entry in (network.value.items() if isinstance(network.value, dict) else ())
+    }
 
 
 def _network(node: Node) -> Network:

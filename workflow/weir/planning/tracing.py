@@ -7,7 +7,7 @@ from weir.planning.capacity import fits_in_memory
 from weir.planning.cell import Cell, Site
 from weir.reading.document import Node
 from weir.registry.manifest import Protocol
-from weir.registry.offers import make_offer
+from weir.registry.offering import make_offer
 from weir.registry.spending import source_key, stored_run
 from weir.simulation.coverage import obstacle
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from weir import arithmetic
 from weir.errors import WeirError
@@ -12,13 +11,11 @@ from weir.reading.values import evaluate
 from weir.registry.keys import Value
 from weir.registry.lengths import checked_length
 from weir.registry.manifest import Needs, Protocol
+from weir.registry.offer import Offer
 from weir.tuples.runs import read_record, why_no_tuples
 
-if TYPE_CHECKING:
-    from weir.registry.offers import Offer
-
 Given = Mapping[str, Node]
-OfferOf = Callable[[str, Given], "Offer"]
+OfferOf = Callable[[str, Given], Offer]
 
 _TRUST = ("adversary", "max_corrupt", "dealer")
 
@@ -54,7 +51,7 @@ def modulus_of(protocol: Protocol, values: Mapping[str, Value]) -> int:
     return primes.get(bits, 1 << bits)
 
 
-def resolve(name: str, offer: "Offer", given: Given, offer_of: OfferOf) -> "Offer":
+def resolve(name: str, offer: Offer, given: Given, offer_of: OfferOf) -> Offer:
     """`offer` with the keys and the adversary of its preprocessing, and its workload checked."""
     if not (source := source_key(offer.protocol)):
         return offer
@@ -87,7 +84,7 @@ def resolve(name: str, offer: "Offer", given: Given, offer_of: OfferOf) -> "Offe
 
 
 def _stored(
-    folder: Path, offer: "Offer", given: Given, own: list[str]
+    folder: Path, offer: Offer, given: Given, own: list[str]
 ) -> tuple[dict[str, str], dict[str, object]]:
     """The keys that the stored run decides, and whom its tuples trust."""
     record = read_record(folder)
@@ -104,7 +101,7 @@ def _stored(
     return inherited, {field: record[field] for field in _TRUST}
 
 
-def _with_workload(offer: "Offer", given: Given, maker: "Offer | None") -> "Offer":
+def _with_workload(offer: Offer, given: Given, maker: Offer | None) -> Offer:
     """Holds the parties and their files against the workload, and sizes the run by it."""
     if not (name := workload_key(offer.protocol)):
         return offer
@@ -137,7 +134,7 @@ def _with_workload(offer: "Offer", given: Given, maker: "Offer | None") -> "Offe
     return replace(offer, protocol=protocol, values=values)
 
 
-def _needs(protocol: Protocol, maker: "Offer", workload: arithmetic.Workload) -> Needs:
+def _needs(protocol: Protocol, maker: Offer, workload: arithmetic.Workload) -> Needs:
     """The spender's needs, and those of making what it spends."""
     integers = {key: value for key, value in maker.values.items() if isinstance(value, int)}
     integers |= {"count": workload.tuples, "input_masks": max(workload.inputs, default=0)}

@@ -18,6 +18,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0))
 
 
+@cache
 def memory_bytes() -> int:
     """Physical memory, or a container's limit if that is less."""
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")

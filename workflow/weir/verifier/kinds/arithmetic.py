@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
-import numpy as np
-
 from weir import arithmetic
 from weir.inputs import read_column
 from weir.verifier.claim import Claim, Coverage, Rejected
@@ -50,5 +48,7 @@ def _inputs_of(
 
 def _integers(column: Iterator[Words]) -> Iterator[int]:
     for words in column:
-        weights = np.array([1 << 64 * place for place in range(words.shape[1])], object)
-        yield from words.astype(object) @ weights
+        values, *higher = words.T.tolist()
+        for place, word in enumerate(higher, 1):
+            values = [low | high << 64 * place for low, high in zip(values, word, strict=True)]
+        yield from values

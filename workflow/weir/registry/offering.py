@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -13,31 +13,9 @@ from weir.registry.backends import Backend
 from weir.registry.keys import LIMITS, Value
 from weir.registry.lengths import checked_length
 from weir.registry.manifest import Case, Protocol, changed
+from weir.registry.offer import Offer, Refusal
 
-_REPLACEABLE = (
-    "task",
-    "output",
-    "adversary",
-    "max_corrupt",
-    "dealer",
-    "caveat",
-    "needs",
-    "processes",
-)
-
-
-@dataclass(frozen=True)
-class Refusal:
-    key: str
-    reason: str
-
-
-@dataclass(frozen=True)
-class Offer:
-    protocol: Protocol  # with the matching cases applied
-    values: dict[str, Value]
-    refusals: list[Refusal]  # values that the backend does not take
-    unsupported: str | None  # valid values, for which a case gives this reason
+_REPLACEABLE = Case.model_fields.keys() - {"when", "keys", "unsupported"}
 
 
 def make_offer(
