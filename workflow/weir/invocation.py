@@ -1,5 +1,6 @@
 """One call of the workflow: what the Snakefile needs from the harness."""
 
+import logging
 import os
 import secrets
 import shutil
@@ -70,6 +71,8 @@ class Invocation:
             jobs.write_order(self._order(name), runs)
         os.environ[_CALL_VARIABLE] = self._name
         self._settings.export()
+        # On a full disk, Snakemake's own log would bury the cause under a traceback for each line.
+        logging.raiseExceptions = False
         # Snakemake would wait for the whole batch. Dying at once is safe: janitors clean up.
         # On a cluster it must live to cancel its jobs.
         if not on_cluster:

@@ -81,4 +81,5 @@ def _share_bytes(cell: Cell) -> int:
 
 
 def format_size(size: int) -> str:
-    return f"{size / 2**30:,.1f} GiB" if size >= 2**30 else f"{size / 2**20:,.1f} MiB"
+    unit, power = ("GiB", 30) if size >> 30 else ("MiB", 20) if size >> 20 else ("KiB", 10)
+    return f"{size / 2**power:,.1f} {unit}"
