@@ -234,6 +234,8 @@ impl Party {
                     outputs.push(output);
                 }
                 (Err(error), Ok(_) | Err(Error::Cancelled)) => outputs = Err(error),
+                // Peers leave once a thread has failed, so a loss may only follow from the fault.
+                (Err(fault @ Error::Peer { .. }), Err(Error::Lost { .. })) => outputs = Err(fault),
                 (_, Err(_)) => {}
             }
         }
