@@ -7,7 +7,7 @@ CHEAP = {"protocol": "spdz", "security": "covert", "covert": 2, "count": 1}
 
 def test_covert_triples_stay_within_their_bytes(run_cell):
     record = run_cell(**CHEAP | {"covert": 5}).record
-    assert record["produced"] == record["parameters"]["degree"] == 16384
+    assert 2 * record["produced"] == record["parameters"]["degree"] == 16384
     assert record["offline_bytes"] / record["produced"] < 1100
     assert (record["security_bits"], record["statistical_bits"]) == (128, 40)
 

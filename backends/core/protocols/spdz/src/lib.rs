@@ -74,5 +74,5 @@ fn make_in<const W: usize>(party: &Party, bgv: &Bgv<W>, rows: Amounts) -> Result
     let session = Session::establish(party, bgv, Prg::from_os())?;
     party.begin(Phase::Offline)?;
     plan::execute(party, &session, rows)?;
-    Ok(plan::outcome(party, bgv, rows))
+    Ok(plan::outcome(bgv, rows))
 }

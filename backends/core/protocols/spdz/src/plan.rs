@@ -1,12 +1,13 @@
 //! The offline phase as a whole: which thread makes which batches, and where they are written.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
-use weir_party::{Outcome, Party, Result, pipeline};
+use weir_party::{Error, Outcome, Party, Result, pipeline};
 use weir_shares::{MacCheck, MaskColumns, ShareColumns, write_key};
 
 use crate::bgv::Bgv;
-use crate::commit::buckets::{Buckets, even_batch};
+use crate::commit::buckets::{Buckets, SPARES};
 use crate::parameters::{Parameters, STATISTICAL_BITS};
 use crate::session::{Session, Worker};
 use crate::tuples::SPARE_BITS;
@@ -27,21 +28,33 @@ impl Kind {
     /// The checked tuples of one batch.
     fn capacity(self, degree: usize) -> u64 {
         match self {
-            Self::Triples | Self::Squares => degree as u64,
+            // One half of the slots is sacrificed for the other.
+            Self::Triples | Self::Squares => degree as u64 / 2,
             Self::Bits => (degree - SPARE_BITS) as u64,
             Self::Masks => degree as u64 - 1,
         }
     }
 
-    /// The ciphertexts that one batch takes from EncCommit, with those that it sacrifices.
-    fn demand(self, parameters: &Parameters) -> u64 {
-        let (random, shared) = match self {
-            Self::Triples => (6, 6),
-            Self::Squares => (4, 4),
-            Self::Bits => (3, 3),
-            Self::Masks => (1, 2 * parameters.parties as u64),
+    /// The random and the owned plaintexts that `batches` take from EncCommit.
+    fn demand(self, parameters: &Parameters, batches: u64) -> [usize; 2] {
+        // The paper takes a mask for each plaintext that is decrypted to shares.
+        let (random, owned, shared) = match self {
+            Self::Triples | Self::Bits => (3, 0, 3),
+            Self::Squares => (2, 0, 2),
+            Self::Masks => (0, 1, 2 * parameters.parties),
         };
-        random + if parameters.is_paper() { shared } else { 0 }
+        let masks = if parameters.is_paper() { shared } else { 0 };
+        [random + masks, owned].map(|each| each * batches as usize)
+    }
+
+    /// The batches of one thread that share their rounds.
+    fn together(self, parameters: &Parameters) -> u64 {
+        let degree = parameters.degree;
+        let plaintexts = match parameters.is_paper() {
+            true => 1,
+            false => (SLOTS_TOGETHER / degree).clamp(1, 4),
+        };
+        plaintexts as u64 * (degree as u64 / self.capacity(degree))
     }
 }
 
@@ -55,56 +68,61 @@ impl Amounts {
             ..self
         }
     }
+
+    fn by_kind(self) -> [(Kind, u64); 4] {
+        [
+            (Kind::Triples, self.triples),
+            (Kind::Squares, self.squares),
+            (Kind::Bits, self.bits),
+            (Kind::Masks, self.input_masks),
+        ]
+    }
+
+    /// The plaintexts that all of them take from EncCommit.
+    fn demand(self, parameters: &Parameters) -> u64 {
+        let of = |(kind, rows): (Kind, u64)| {
+            kind.demand(parameters, rows.div_ceil(kind.capacity(parameters.degree)))
+        };
+        self.by_kind().into_iter().flat_map(of).sum::<usize>() as u64
+    }
 }
 
-/// One thread's part of one kind.
-struct Task {
-    kind: Kind,
-    batches: Range<u64>,
-    /// Of the whole column.
-    rows: u64,
-}
-
-fn tasks(rows: Amounts, degree: usize, threads: usize, thread: usize) -> Vec<Task> {
-    let kinds = [Kind::Triples, Kind::Squares, Kind::Bits, Kind::Masks];
-    let rows = [rows.triples, rows.squares, rows.bits, rows.input_masks];
-    let task = |(kind, rows): (Kind, u64)| {
-        // Rotating the split spreads the kinds that have few batches.
-        let part = (thread + kind as usize) % threads;
-        let batches = pipeline::split(rows.div_ceil(kind.capacity(degree)), threads, part);
-        Task {
-            kind,
-            batches,
-            rows,
-        }
-    };
-    kinds.into_iter().zip(rows).map(task).collect()
-}
-
-fn demand(tasks: &[Task], parameters: &Parameters) -> u64 {
-    let of = |task: &Task| (task.batches.end - task.batches.start) * task.kind.demand(parameters);
-    tasks.iter().map(of).sum()
-}
-
-/// Makes, checks and writes exactly `rows`.
+/// Makes, checks and writes exactly `rows`. EncCommit and the making of tuples take turns, so a
+/// cheater that is caught in one cannot hide behind a failure in the other.
 pub fn execute<const W: usize>(party: &Party, session: &Session<W>, rows: Amounts) -> Result<()> {
     let (parameters, field) = (&session.bgv.parameters, &session.bgv.field);
-    let together = match parameters.is_paper() {
-        true => 1,
-        false => (SLOTS_TOGETHER / parameters.degree).clamp(1, 4),
-    };
-    let checks = party.spawn(party.threads(), |thread, party| {
-        let tasks = tasks(rows, parameters.degree, party.threads(), thread);
-        let mut worker = Worker::new(party, session, demand(&tasks, parameters));
-        for task in tasks {
-            for first in task.batches.clone().step_by(together) {
-                let batches = (task.batches.end - first).min(together as u64) as usize;
-                let first_row = first * task.kind.capacity(parameters.degree);
-                make(&mut worker, task.kind, batches, first_row..task.rows)?;
-            }
+    let (mut supply, threads) = (session.supply(rows.demand(parameters)), party.threads());
+    let mut checks = vec![MacCheck::default(); threads];
+    for (kind, rows) in rows.by_kind() {
+        let capacity = kind.capacity(parameters.degree);
+        let (batches, together) = (
+            rows.div_ceil(capacity),
+            kind.together(parameters) * threads as u64,
+        );
+        for first in (0..batches).step_by(together as usize) {
+            let count = together.min(batches - first);
+            let mut stock = session.draw(party, &mut supply, kind.demand(parameters, count))?;
+            let hand_out = |(thread, unchecked)| {
+                let part = pipeline::split(count, threads, thread);
+                let stock = stock.split_off(kind.demand(parameters, part.end - part.start));
+                Mutex::new((part, stock, unchecked))
+            };
+            let hands: Vec<_> = checks.into_iter().enumerate().map(hand_out).collect();
+            checks = party.spawn(threads, |thread, party| {
+                let mut hand = hands[thread].lock().map_err(|_| Error::Cancelled)?;
+                let (part, stock, unchecked) = std::mem::take(&mut *hand);
+                let mut worker = Worker {
+                    unchecked,
+                    ..Worker::new(party, session, stock)
+                };
+                if !part.is_empty() {
+                    let rows = (first + part.start) * capacity..rows;
+                    make(&mut worker, kind, part.count(), rows)?;
+                }
+                Ok(worker.unchecked)
+            })?;
         }
-        Ok(worker.unchecked)
-    })?;
+    }
     // A failed check reveals the MAC key, so there is one for all threads.
     let mut check = MacCheck::default();
     (checks.into_iter()).for_each(|other| check.merge(other));
@@ -127,13 +145,13 @@ fn make<const W: usize>(
     };
     match kind {
         Kind::Triples => {
-            let columns = worker.products::<3>(2 * batches)?;
+            let columns = worker.products::<3>(batches)?;
             let [kept, spent] = halves(&columns);
             worker.sacrifice_triples(kept, spent)?;
             (["a", "b", "c"].into_iter().zip(kept)).try_for_each(|(name, kept)| write(name, kept))
         }
         Kind::Squares => {
-            let columns = worker.products::<2>(2 * batches)?;
+            let columns = worker.products::<2>(batches)?;
             let [kept, spent] = halves(&columns);
             worker.sacrifice_squares(kept, spent)?;
             write("square_a", kept[0])?;
@@ -167,7 +185,7 @@ pub fn halves<T, const K: usize>(columns: &[Vec<T>; K]) -> [[&[T]; K]; 2] {
     [0, half].map(|start| columns.each_ref().map(|column| &column[start..][..half]))
 }
 
-pub fn outcome<const W: usize>(party: &Party, bgv: &Bgv<W>, rows: Amounts) -> Outcome {
+pub fn outcome<const W: usize>(bgv: &Bgv<W>, rows: Amounts) -> Outcome {
     let (parameters, prime) = (&bgv.parameters, bgv.field.prime().to_string());
     let tuples = rows.triples.max(rows.squares).max(rows.bits);
     let statistical = STATISTICAL_BITS.min(bgv.field.statistical_bits());
@@ -184,11 +202,9 @@ pub fn outcome<const W: usize>(party: &Party, bgv: &Bgv<W>, rows: Amounts) -> Ou
         ("input_masks", rows.input_masks),
     ];
     if parameters.scheme.security == Security::Active {
-        let tasks = |thread| tasks(rows, parameters.degree, party.threads(), thread);
-        let demands = (0..party.threads()).map(|thread| demand(&tasks(thread), parameters));
-        let batch = even_batch(demands.max().unwrap_or(0), parameters.batch);
-        let buckets = Buckets::new(batch, parameters.parties, parameters.degree);
-        figures.push(("commit_batch", batch as u64));
+        let buckets = Buckets::next(parameters, rows.demand(parameters));
+        figures.push(("commit_batch", (buckets.targets - SPARES) as u64));
+        figures.push(("opened_masks", buckets.opened as u64));
         figures.push(("bucket_size", buckets.size as u64));
         figures.push(("mask_bits", buckets.mask_bits.into()));
     }

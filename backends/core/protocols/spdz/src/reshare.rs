@@ -33,7 +33,7 @@ impl<const W: usize> Worker<'_, W> {
             broadcast.note(party, bytemuck::cast_slice(&plaintext));
             Ok(plaintext)
         };
-        let plaintexts = exchange_each(party, count, bgv.low.packed_bytes(), send, combine)?;
+        let plaintexts = exchange_each(party, 0..count, bgv.low.packed_bytes(), send, combine)?;
         broadcast.check(party)?;
         Ok(plaintexts)
     }
@@ -68,7 +68,7 @@ impl<const W: usize> Worker<'_, W> {
         if !self.session.bgv.parameters.is_paper() {
             return self.decrypt_to_shares(count, make);
         }
-        let mut masks = self.random(count)?;
+        let mut masks = self.random(count);
         self.reshare(&mut masks, make)?;
         Ok(masks.into_iter().map(|hidden| hidden.share).collect())
     }

@@ -29,6 +29,40 @@ impl<const W: usize> Hidden<W> {
     }
 }
 
+/// Each party's own plaintext, with every party's ciphertext modulo q0.
+pub struct Owned<const W: usize> {
+    pub plaintext: Plaintext<W>,
+    pub ciphertexts: Vec<Ciphertext>,
+}
+
+impl<const W: usize> Owned<W> {
+    fn new(bgv: &Bgv<W>, committed: Committed<W>) -> Self {
+        let ciphertexts = committed.ciphertexts.into_iter();
+        Self {
+            plaintext: committed.message,
+            ciphertexts: ciphertexts.map(|it| bgv.switch_modulus(it)).collect(),
+        }
+    }
+}
+
+/// Outputs of EncCommit, drawn ahead of their use.
+#[derive(Default)]
+pub struct Stock<const W: usize> {
+    /// Uniform plaintexts that no party knows.
+    pub random: Vec<Hidden<W>>,
+    pub owned: Vec<Owned<W>>,
+}
+
+impl<const W: usize> Stock<W> {
+    /// Moves that many of each sort to a stock of their own.
+    pub fn split_off(&mut self, [random, owned]: [usize; 2]) -> Self {
+        Self {
+            random: self.random.drain(..random).collect(),
+            owned: self.owned.drain(..owned).collect(),
+        }
+    }
+}
+
 pub struct Session<'a, const W: usize> {
     pub bgv: &'a Bgv<W>,
     pub keys: KeyShare,
@@ -59,6 +93,29 @@ impl<'a, const W: usize> Session<'a, W> {
         })
     }
 
+    /// A source of `demand` uniform plaintexts.
+    pub fn supply(&self, demand: u64) -> Supply<'_, W> {
+        let encryptor = Encryptor {
+            bgv: self.bgv,
+            key: &self.keys.public,
+            condition: Condition::Uniform,
+        };
+        Supply::new(encryptor, demand, Prg::from_os())
+    }
+
+    /// That many of each sort, from `supply`.
+    pub fn draw(
+        &self,
+        party: &Party,
+        supply: &mut Supply<W>,
+        [random, owned]: [usize; 2],
+    ) -> Result<Stock<W>> {
+        Ok(Stock {
+            random: supply.take(party, random, |committed| Hidden::sum(self.bgv, committed))?,
+            owned: supply.take(party, owned, |committed| Owned::new(self.bgv, committed))?,
+        })
+    }
+
     /// Mult, for a decryption that this party `leads` or not.
     pub fn multiply(&self, factors: [&Ciphertext; 2], leads: bool) -> Ciphertext {
         self.bgv.multiply(&self.keys.switching, factors, leads)
@@ -77,32 +134,25 @@ impl<'a, const W: usize> Session<'a, W> {
 pub struct Worker<'a, const W: usize> {
     pub party: &'a Party,
     pub session: &'a Session<'a, W>,
-    pub supply: Supply<'a, W>,
+    pub stock: Stock<W>,
     pub prg: Prg,
     /// The thread's openings so far.
     pub unchecked: MacCheck<Wide<W>>,
 }
 
 impl<'a, const W: usize> Worker<'a, W> {
-    /// A thread that will take `demand` ciphertexts from EncCommit.
-    pub fn new(party: &'a Party, session: &'a Session<'a, W>, demand: u64) -> Self {
-        let encryptor = Encryptor {
-            bgv: session.bgv,
-            key: &session.keys.public,
-            condition: Condition::Uniform,
-        };
+    pub fn new(party: &'a Party, session: &'a Session<'a, W>, stock: Stock<W>) -> Self {
         Self {
             party,
             session,
-            supply: Supply::new(encryptor, demand, Prg::from_os()),
+            stock,
             prg: Prg::from_os(),
             unchecked: MacCheck::default(),
         }
     }
 
     /// Uniform plaintexts that no party knows.
-    pub fn random(&mut self, count: usize) -> Result<Vec<Hidden<W>>> {
-        let bgv = self.session.bgv;
-        (self.supply).take(self.party, count, |committed| Hidden::sum(bgv, committed))
+    pub fn random(&mut self, count: usize) -> Vec<Hidden<W>> {
+        self.stock.split_off([count, 0]).random
     }
 }

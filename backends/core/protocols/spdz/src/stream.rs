@@ -1,6 +1,7 @@
 //! Long runs of messages from all to all, in bounded memory.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use weir_party::{Party, Result, pipeline};
 
@@ -22,13 +23,14 @@ pub fn steps(party: &Party, count: usize, bytes: usize) -> impl Iterator<Item = 
 /// Each is sent as soon as it is made, so a slower party is never silent for long.
 pub fn exchange_each<T>(
     party: &Party,
-    count: usize,
+    indices: Range<usize>,
     bytes: usize,
     mut make: impl FnMut(usize) -> Result<Vec<u8>>,
     mut take: impl FnMut(usize, Vec<Vec<u8>>) -> Result<T>,
 ) -> Result<Vec<T>> {
-    let (mut sent, mut taken) = (VecDeque::new(), Vec::with_capacity(count));
-    for (step, index) in steps(party, count, bytes) {
+    let (mut sent, mut taken) = (VecDeque::new(), Vec::with_capacity(indices.len()));
+    for (step, offset) in steps(party, indices.len(), bytes) {
+        let index = indices.start + offset;
         if let Step::Send = step {
             let own = make(index)?;
             party.send_to_all(&own)?;
@@ -43,21 +45,48 @@ pub fn exchange_each<T>(
     Ok(taken)
 }
 
-/// Runs `count` local checks. An empty message after every few keeps faster peers from timing out.
+/// Gives each thread its part of `0..count`, and joins their results.
+pub fn on_threads<T: Send>(
+    party: &Party,
+    count: usize,
+    work: impl Fn(&Party, Range<usize>) -> Result<Vec<T>> + Sync,
+) -> Result<Vec<T>> {
+    let threads = count.clamp(1, party.threads());
+    let parts = party.spawn(threads, |thread, party| {
+        let part = pipeline::split(count as u64, threads, thread);
+        work(party, part.start as usize..part.end as usize)
+    })?;
+    Ok(parts.into_iter().flatten().collect())
+}
+
+/// [`exchange_each`], on all threads.
+pub fn exchange_on_threads<T: Send>(
+    party: &Party,
+    count: usize,
+    bytes: usize,
+    make: impl Fn(usize) -> Result<Vec<u8>> + Sync,
+    take: impl Fn(usize, Vec<Vec<u8>>) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    on_threads(party, count, |party, part| {
+        exchange_each(party, part, bytes, &make, &take)
+    })
+}
+
+/// Runs `count` local checks, on all threads. An empty message after every few keeps faster peers
+/// from timing out.
 pub fn check_each(
     party: &Party,
     count: usize,
-    mut check: impl FnMut(usize) -> Result<()>,
+    check: impl Fn(usize) -> Result<()> + Sync,
 ) -> Result<()> {
     const BETWEEN_SIGNS: usize = 32;
-    for index in 0..count {
-        check(index)?;
-        if (index + 1).is_multiple_of(BETWEEN_SIGNS) {
-            party.send_to_all(&[])?;
-        }
-    }
-    for peer in party.peers() {
-        (0..count / BETWEEN_SIGNS).try_for_each(|_| party.receive(peer, 0).map(drop))?;
-    }
-    Ok(())
+    let groups = count
+        .div_ceil(BETWEEN_SIGNS)
+        .next_multiple_of(party.threads());
+    let check_group = |group| {
+        let mut indices = pipeline::split(count as u64, groups, group);
+        indices.try_for_each(|index| check(index as usize))?;
+        Ok(Vec::new())
+    };
+    exchange_on_threads(party, groups, 0, check_group, |_, _| Ok(())).map(drop)
 }

@@ -3,8 +3,6 @@
 use weir_party::{Error, Result};
 use weir_shares::{Domain, Wide};
 
-use crate::bgv::Plaintext;
-use crate::commit::Committed;
 use crate::session::{Hidden, Shares, Worker};
 
 /// The slots that a batch of bits sets aside for values that are zero.
@@ -21,7 +19,7 @@ pub struct Masks<const W: usize> {
 impl<const W: usize> Worker<'_, W> {
     /// The columns of triples (`K` = 3) or of square pairs (`K` = 2), the product last.
     pub fn products<const K: usize>(&mut self, batches: usize) -> Result<[Shares<W>; K]> {
-        let (session, mut values) = (self.session, self.random(K * batches)?);
+        let (session, mut values) = (self.session, self.random(K * batches));
         let (factors, masks) = values.split_at_mut((K - 1) * batches);
         self.reshare(masks, |index, leads| {
             let pair = [index, (K - 2) * batches + index].map(|at| &factors[at].ciphertext);
@@ -35,7 +33,7 @@ impl<const W: usize> Worker<'_, W> {
 
     /// Bits (a/√(a²) + 1)/2, where a is random and a² is opened.
     pub fn bits(&mut self, batches: usize) -> Result<Shares<W>> {
-        let (session, values) = (self.session, self.random(batches)?);
+        let (session, values) = (self.session, self.random(batches));
         let squares = self.decrypt(batches, |index, leads| {
             session.multiply([&values[index].ciphertext; 2], leads)
         })?;
@@ -65,13 +63,9 @@ impl<const W: usize> Worker<'_, W> {
     /// Each party's committed messages are its masks.
     pub fn masks(&mut self, batches: usize) -> Result<Vec<Masks<W>>> {
         let (bgv, parties) = (self.session.bgv, self.party.parties());
-        let switch = |committed: Committed<W>| -> (Plaintext<W>, Vec<_>) {
-            let ciphertexts = committed.ciphertexts.into_iter();
-            let switched = ciphertexts.map(|ciphertext| bgv.switch_modulus(ciphertext));
-            (committed.message, switched.collect())
-        };
-        let taken = self.supply.take(self.party, batches, switch)?;
-        let (own, ciphertexts): (Vec<_>, Vec<_>) = taken.into_iter().unzip();
+        let taken = self.stock.split_off([0, batches]).owned.into_iter();
+        let (own, ciphertexts): (Vec<_>, Vec<_>) =
+            taken.map(|it| (it.plaintext, it.ciphertexts)).unzip();
         let ciphertexts: Vec<_> = ciphertexts.into_iter().flatten().collect();
         let shares = self.share(ciphertexts.len(), |index, _| ciphertexts[index].clone())?;
         let hide = |(share, ciphertext)| Hidden { share, ciphertext };

@@ -10,8 +10,8 @@ pub struct Witness<const W: usize> {
     pub message: Plaintext<W>,
     /// v, e0 and e1, one after another.
     pub randomness: Words,
-    /// Whether those are unsigned and up to 50 bits wide, and not small and signed.
-    pub is_wide: bool,
+    /// Their width, up to 50 bits, if they are unsigned. Otherwise they are small and signed.
+    pub wide_bits: Option<u32>,
 }
 
 impl<const W: usize> Bgv<W> {
@@ -27,7 +27,7 @@ impl<const W: usize> Bgv<W> {
         Witness {
             message: self.random_plaintext(prg, len),
             randomness,
-            is_wide: false,
+            wide_bits: None,
         }
     }
 
@@ -38,7 +38,7 @@ impl<const W: usize> Bgv<W> {
         Witness {
             message: self.random_plaintext(prg, len),
             randomness,
-            is_wide: true,
+            wide_bits: Some(bits),
         }
     }
 
@@ -86,13 +86,14 @@ impl<const W: usize> Bgv<W> {
         let (degree, digits) = (self.degree(), self.digits(&witness.message));
         let [mut ephemeral, mut sum] = [(); 2].map(|()| Words::zeroed(degree));
         for (index, limb) in ring.limbs().iter().enumerate() {
+            let exceeds = witness.wide_bits >= Some(limb.modulus().bits());
             let transform = |residues: &mut [u64], term: usize, digits: &[Words]| {
                 let source = &witness.randomness[term * degree..][..degree];
-                match witness.is_wide {
+                match exceeds {
                     true => residues.copy_from_slice(source),
                     false => limb.set_small(residues, bytemuck::cast_slice(source)),
                 }
-                if witness.is_wide || !digits.is_empty() {
+                if exceeds || !digits.is_empty() {
                     self.add_digits(index, residues, digits);
                 }
                 limb.forward(residues);

@@ -95,6 +95,7 @@ impl<const W: usize> Bgv<W> {
             digits
         };
         let shifts = (0..self.field.bits()).step_by(DIGIT_BITS as usize);
+        let shifts = shifts.filter(|_| !plaintext.is_empty());
         shifts.map(digit).collect()
     }
 

@@ -1,7 +1,7 @@
 //! EncCommit against an active adversary.
 //!
-//! Each party commits by hash to t target ciphertexts and to 2·t·b masks with wider randomness.
-//! A random half of the masks is opened, and the rest fall into buckets of b. A target is sent
+//! Each party commits by hash to t target ciphertexts and to many masks with wider randomness.
+//! Some of the masks are opened at random, and the rest fall into t buckets of b. A target is sent
 //! when it is needed, with the witness of its sum with each mask of its bucket. So a batch of any
 //! size holds only seeds and hashes.
 
@@ -14,9 +14,9 @@ use super::buckets::{Buckets, SPARES, WITNESS_BOUND};
 use super::{CHANGED, Committed, Encryptor, STRAYED, blame};
 use crate::bgv::{self, Ciphertext, Witness};
 use crate::seeds::{CommittedSeeds, digest, split};
-use crate::stream::{check_each, exchange_each};
+use crate::stream::{check_each, exchange_on_threads};
 
-const HASHES_PER_MESSAGE: usize = 32;
+const HASHES_PER_MESSAGE: usize = 16;
 
 /// A batch whose opened masks were right. Its items are the targets, and then the masks.
 pub struct Batch {
@@ -29,44 +29,43 @@ pub struct Batch {
     masks: Vec<usize>,
     delivered: usize,
     discarded: usize,
+    /// By party.
+    rejections: Vec<usize>,
 }
 
 impl Batch {
     pub fn commit<const W: usize>(
         party: &Party,
         encryptor: Encryptor<W>,
-        outputs: usize,
+        buckets: Buckets,
         prg: &mut Prg,
     ) -> Result<Self> {
-        let buckets = Buckets::new(outputs, party.parties(), encryptor.bgv.degree());
-        let items = buckets.targets + 2 * buckets.closed_masks();
-        let committed = CommittedSeeds::commit(party, items, prg)?;
+        let committed = CommittedSeeds::commit(party, buckets.items(), prg)?;
         let seeds = Zeroizing::new(committed.own().to_vec());
         let make = |item| encryptor.encrypt(&witness(encryptor, buckets, item, &seeds[item]));
         Self::cut_and_choose(party, encryptor, buckets, committed, make)
     }
 
-    /// Announces the ciphertexts that `make` gives, and opens half of the masks.
+    /// Announces the ciphertexts that `make` gives, and checks the masks that are opened.
     pub fn cut_and_choose<const W: usize>(
         party: &Party,
         encryptor: Encryptor<W>,
         buckets: Buckets,
         mut committed: CommittedSeeds,
-        make: impl Fn(usize) -> Vec<u8>,
+        make: impl Fn(usize) -> Vec<u8> + Sync,
     ) -> Result<Self> {
         let items: Vec<_> = (0..committed.own().len()).collect();
         let groups: Vec<_> = items.chunks(HASHES_PER_MESSAGE).collect();
         let hash = |&item: &usize| digest(&make(item));
         let announce = |group: usize| Ok(groups[group].iter().flat_map(hash).collect());
-        let mut hashes = vec![Vec::new(); party.parties()];
-        let note = |_, messages: Vec<Vec<u8>>| {
+        let (bytes, mut hashes) = (32 * HASHES_PER_MESSAGE, vec![Vec::new(); party.parties()]);
+        for messages in exchange_on_threads(party, groups.len(), bytes, announce, |_, all| Ok(all))?
+        {
             for (hashes, message) in hashes.iter_mut().zip(messages) {
                 committed.broadcast.note(party, &message);
                 hashes.extend(split(&message));
             }
-            Ok(())
-        };
-        exchange_each(party, groups.len(), 32 * HASHES_PER_MESSAGE, announce, note)?;
+        }
 
         let (mut challenge, mut masks) = (committed.challenge(party)?, items.clone());
         masks.drain(..buckets.targets);
@@ -74,13 +73,13 @@ impl Batch {
             masks.swap(last, challenge.below(last as u64 + 1) as usize);
         }
         let opened = masks.split_off(buckets.closed_masks());
-        let seeds = committed.open(party, &opened)?;
+        let (seeds, peers) = (committed.open(party, &opened)?, party.peers());
         check_each(party, opened.len(), |at| {
             let cheated = |&peer: &usize| {
                 let mask = witness(encryptor, buckets, opened[at], &seeds[peer][at]);
                 digest(&encryptor.encrypt(&mask)) != hashes[peer][opened[at]]
             };
-            blame(party.peers().find(cheated), STRAYED)
+            blame(peers.clone().find(cheated), STRAYED)
         })?;
         Ok(Self {
             buckets,
@@ -89,6 +88,7 @@ impl Batch {
             masks,
             delivered: 0,
             discarded: 0,
+            rejections: vec![0; party.parties()],
         })
     }
 
@@ -98,38 +98,43 @@ impl Batch {
     }
 
     /// Sends and checks up to `count` more targets. Any that a party rejects is left out.
-    pub fn deliver<T, const W: usize>(
+    pub fn deliver<T: Send, const W: usize>(
         &mut self,
         party: &Party,
         encryptor: Encryptor<W>,
         count: usize,
-        convert: impl Fn(Committed<W>) -> T,
+        convert: impl Fn(Committed<W>) -> T + Sync,
     ) -> Result<Vec<T>> {
         let (bgv, first) = (encryptor.bgv, self.delivered + self.discarded);
         let (count, bytes) = (count.min(self.left()), self.message_bytes(encryptor));
-        let mut broadcast = Broadcast::default();
-        let make = |at| Ok(self.respond(encryptor, first + at));
+        let (id, make) = (party.id(), |at| Ok(self.respond(encryptor, first + at)));
         let check = |at: usize, messages: Vec<Vec<u8>>| {
-            let accepted = messages.iter().all(|message| message[bytes - 1] == 1);
-            broadcast.note(party, &[accepted.into()]);
-            if !accepted {
-                return Ok(None);
+            let rejects: Vec<_> = messages.iter().map(|sent| sent[bytes - 1] != 1).collect();
+            if rejects.contains(&true) {
+                return Ok((rejects, None));
             }
-            let ciphertext = |(sender, message): (usize, &Vec<u8>)| match sender == party.id() {
+            let ciphertext = |(sender, message): (usize, &Vec<u8>)| match sender == id {
                 true => bgv::unpack(&bgv.fresh, sender, message),
                 false => self.verify(encryptor, sender, first + at, message),
             };
             let ciphertexts = messages.iter().enumerate().map(ciphertext);
-            Ok(Some(convert(Committed {
+            let committed = Committed {
                 ciphertexts: ciphertexts.collect::<Result<_>>()?,
                 message: bgv.switch_message(self.own_witness(encryptor, first + at).message),
-            })))
+            };
+            Ok((rejects, Some(convert(committed))))
         };
-        let results = exchange_each(party, count, bytes, make, check)?;
+        let (mut broadcast, mut results) = (Broadcast::default(), Vec::new());
+        for (rejects, result) in exchange_on_threads(party, count, bytes, make, check)? {
+            broadcast.note(party, &[result.is_some().into()]);
+            (self.rejections.iter_mut().zip(rejects)).for_each(|(sum, it)| *sum += usize::from(it));
+            results.extend(result);
+        }
         broadcast.check(party)?;
-        let results: Vec<_> = results.into_iter().flatten().collect();
         self.delivered += results.len();
         self.discarded += count - results.len();
+        let cheater = party.peers().find(|&peer| self.rejections[peer] > SPARES);
+        blame(cheater, "claimed too many rejections in EncCommit")?;
         match self.discarded <= SPARES {
             true => Ok(results),
             false => Err(Error::Abort("EncCommit had too many rejections".into())),
@@ -172,7 +177,7 @@ impl Batch {
         let mut sum = Witness {
             message: vec![Wide::ZERO; encryptor.message_len()],
             randomness: Words::zeroed(3 * bgv.degree()),
-            is_wide: true,
+            wide_bits: Some(self.buckets.mask_bits),
         };
         for &mask in self.bucket(target) {
             sum.message.fill(Wide::ZERO);

@@ -3,7 +3,7 @@
 use weir_lattice::{Modulus, sample};
 use weir_party::{Error, Result};
 
-use crate::parameters::STATISTICAL_BITS;
+use crate::parameters::{Parameters, STATISTICAL_BITS};
 
 /// The targets of a batch that rejection sampling may discard.
 pub const SPARES: usize = 3;
@@ -18,21 +18,40 @@ pub struct Buckets {
     pub targets: usize,
     /// b, the masks for each target.
     pub size: usize,
+    /// The further masks, which are opened.
+    pub opened: usize,
     /// A mask's randomness is uniform below 2^`mask_bits`.
     pub mask_bits: u32,
 }
 
 impl Buckets {
-    /// For a batch that gives `outputs` ciphertexts.
+    /// For the next batch, when `demand` is split evenly into as few as the parameters allow.
+    pub fn next(parameters: &Parameters, demand: u64) -> Self {
+        let demand = demand.max(1);
+        let outputs = demand.div_ceil(demand.div_ceil(parameters.batch as u64));
+        let buckets = Self::new(outputs as usize, parameters.parties, parameters.degree);
+        if parameters.is_paper() {
+            return buckets;
+        }
+        let is_enough = |&opened: &usize| suffices(buckets.targets, buckets.size, opened);
+        let opened = (0..buckets.opened).rev().take_while(is_enough).last();
+        Self {
+            opened: opened.unwrap_or(buckets.opened),
+            ..buckets
+        }
+    }
+
+    /// For a batch that gives `outputs` ciphertexts, and opens half of its masks.
     pub fn new(outputs: usize, parties: usize, degree: usize) -> Self {
         let (targets, mut size) = (outputs + SPARES, 1);
-        while escape(targets, size) > 0.5_f64.powi(STATISTICAL_BITS as i32) {
+        while !suffices(targets, size, targets * size) {
             size += 1;
         }
         let edges = parties * targets * size * 3 * degree * 2 * WITNESS_BOUND as usize;
         Self {
             targets,
             size,
+            opened: targets * size,
             mask_bits: edges.next_power_of_two().ilog2() + RARITY_BITS,
         }
     }
@@ -44,27 +63,29 @@ impl Buckets {
             .ok_or_else(|| Error::Invalid("too many parties for this `commit_batch`".into()))
     }
 
-    /// T, the masks that stay closed. As many are opened.
+    /// T, the masks that stay closed.
     pub fn closed_masks(&self) -> usize {
         self.targets * self.size
     }
+
+    /// The targets and all masks.
+    pub fn items(&self) -> usize {
+        self.targets + self.closed_masks() + self.opened
+    }
+}
+
+fn suffices(targets: usize, size: usize, opened: usize) -> bool {
+    escape(targets, size, opened) <= 0.5_f64.powi(STATISTICAL_BITS as i32)
 }
 
 /// The best chance of a bad target: k bad masks all stay closed, and b of them fill its bucket.
 /// A cheater can discard a target that is out of luck once for each spare.
-pub fn escape(targets: usize, size: usize) -> f64 {
-    let closed = targets * size;
-    let drawn = |draws: usize, wanted: usize, all: usize| -> f64 {
-        let chance = |earlier: usize| (wanted - earlier) as f64 / (all - earlier) as f64;
-        (0..draws).map(chance).product()
-    };
-    let with = |bad| drawn(bad, closed, 2 * closed) * drawn(size, bad, closed);
-    // Past 2b, another bad mask costs more than it gains.
-    (SPARES + 1) as f64 * (size..=2 * size).map(with).fold(0.0, f64::max)
-}
-
-/// The next batch, when `demand` is split evenly into batches of at most `largest`.
-pub fn even_batch(demand: u64, largest: usize) -> usize {
-    let demand = demand.max(1);
-    demand.div_ceil(demand.div_ceil(largest as u64)) as usize
+pub fn escape(targets: usize, size: usize, opened: usize) -> f64 {
+    let (closed, all) = (targets * size, targets * size + opened);
+    let ratio = |above: usize, below: usize| above as f64 / below as f64;
+    let with_fewest: f64 = (0..size).map(|i| ratio(size - i, all - i)).product();
+    // What one more bad mask gains falls with their number.
+    let gain = |bad: usize| ratio(closed - bad, all - bad) * ratio(bad + 1, bad + 1 - size);
+    let gains = (size..closed).map(gain).take_while(|&gain| gain > 1.0);
+    (SPARES + 1) as f64 * with_fewest * gains.product::<f64>()
 }

@@ -3,23 +3,25 @@
 //! Each of the c runs holds `count` ciphertexts. It is announced by their hashes, and only the
 //! closed run is then sent. Under `preset: paper` a run is announced by its ciphertexts.
 
+use std::sync::OnceLock;
+
 use weir_party::{Party, Prg, Result, Seed};
 use zeroize::Zeroizing;
 
 use super::{CHANGED, Committed, Encryptor, STRAYED, blame};
 use crate::bgv;
 use crate::seeds::{CommittedSeeds, digest};
-use crate::stream::{check_each, exchange_each};
+use crate::stream::{check_each, exchange_on_threads};
 
 /// The memory in which a party keeps its runs, to spare it making the closed one again.
 const KEPT_BYTES: usize = 128 << 20;
 
-pub fn commit<T, const W: usize>(
+pub fn commit<T: Send, const W: usize>(
     party: &Party,
     encryptor: Encryptor<W>,
     count: usize,
     prg: &mut Prg,
-    convert: impl Fn(Committed<W>) -> T,
+    convert: impl Fn(Committed<W>) -> T + Sync,
 ) -> Result<Vec<T>> {
     let committed = CommittedSeeds::commit(party, encryptor.bgv.parameters.scheme.covert, prg)?;
     let seeds = Zeroizing::new(committed.own().to_vec());
@@ -27,13 +29,13 @@ pub fn commit<T, const W: usize>(
 }
 
 /// Steps 2(b) to 7, in which this party follows `seeds`.
-pub fn cut_and_choose<T, const W: usize>(
+pub fn cut_and_choose<T: Send, const W: usize>(
     party: &Party,
     encryptor: Encryptor<W>,
     count: usize,
     mut committed: CommittedSeeds,
     seeds: &[Seed],
-    convert: impl Fn(Committed<W>) -> T,
+    convert: impl Fn(Committed<W>) -> T + Sync,
 ) -> Result<Vec<T>> {
     let (bgv, bytes) = (encryptor.bgv, encryptor.bgv.ciphertext_bytes());
     let whole = bgv.parameters.is_paper();
@@ -43,48 +45,54 @@ pub fn cut_and_choose<T, const W: usize>(
         false => digest(ciphertext).to_vec(),
     };
 
-    let mut kept = Vec::new();
-    let room = if whole { 0 } else { KEPT_BYTES / bytes } / party.threads();
+    let (total, peers) = (seeds.len() * count, party.peers());
+    let kept = vec![
+        OnceLock::new();
+        if whole {
+            0
+        } else {
+            total.min(KEPT_BYTES / bytes)
+        }
+    ];
     let make = |at: usize| {
         let ciphertext = encrypt(&seeds[at / count], at % count);
-        let announcement = announce(&ciphertext);
-        kept.extend((at < room).then_some(ciphertext));
-        Ok(announcement)
-    };
-    let note = |_, messages: Vec<Vec<u8>>| {
-        (messages.iter()).for_each(|message| committed.broadcast.note(party, message));
-        Ok(messages)
+        Ok(match kept.get(at) {
+            Some(slot) => announce(slot.get_or_init(|| ciphertext)),
+            None => announce(&ciphertext),
+        })
     };
     let announcement_bytes = if whole { bytes } else { size_of::<Seed>() };
-    let announced = exchange_each(party, seeds.len() * count, announcement_bytes, make, note)?;
+    let announced = exchange_on_threads(party, total, announcement_bytes, make, |_, all| Ok(all))?;
+    for message in announced.iter().flatten() {
+        committed.broadcast.note(party, message);
+    }
 
     let (closed, opened) = committed.open_all_but_one(party)?;
     check_each(party, opened.len() * count, |at| {
         let ((run, seeds), index) = (&opened[at / count], at % count);
         let heard = &announced[run * count + index];
         let cheated = |&peer: &usize| announce(&encrypt(&seeds[peer], index)) != heard[peer];
-        let cheater = party.peers().find(cheated);
-        blame(cheater, STRAYED)
+        blame(peers.clone().find(cheated), STRAYED)
     })?;
 
     let finish = |index: usize, messages: &[Vec<u8>]| {
         let unpack = |sender: usize| bgv::unpack(&bgv.fresh, sender, &messages[sender]);
         Ok(convert(Committed {
             message: bgv.switch_message(encryptor.witness(&seeds[closed], index).message),
-            ciphertexts: (0..party.parties()).map(unpack).collect::<Result<_>>()?,
+            ciphertexts: (0..messages.len()).map(unpack).collect::<Result<_>>()?,
         }))
     };
     let announced = &announced[closed * count..][..count];
     if whole {
         return (0..count).map(|at| finish(at, &announced[at])).collect();
     }
-    let make = |index: usize| match kept.get_mut(closed * count + index) {
-        Some(ciphertext) => Ok(std::mem::take(ciphertext)),
-        None => Ok(encrypt(&seeds[closed], index)),
+    let make = |index: usize| {
+        let kept = kept.get(closed * count + index).and_then(OnceLock::get);
+        Ok(kept.map_or_else(|| encrypt(&seeds[closed], index), Vec::clone))
     };
-    exchange_each(party, count, bytes, make, |index, messages| {
+    exchange_on_threads(party, count, bytes, make, |index, messages| {
         let cheated = |&peer: &usize| announce(&messages[peer]) != announced[index][peer];
-        blame(party.peers().find(cheated), CHANGED)?;
+        blame(peers.clone().find(cheated), CHANGED)?;
         finish(index, &messages)
     })
 }

@@ -7,6 +7,7 @@ pub mod covert;
 use weir_party::{Error, Party, Prg, Result, Seed};
 
 use self::active::Batch;
+use self::buckets::Buckets;
 use crate::Security;
 use crate::bgv::{Bgv, Ciphertext, Plaintext, Witness};
 
@@ -62,7 +63,10 @@ impl<const W: usize> Encryptor<'_, W> {
     }
 }
 
-/// One thread's source of committed ciphertexts.
+/// A party's source of committed ciphertexts.
+///
+/// Only its first thread draws, and all threads then work on that one cut and choose. So while a
+/// challenge is open, no check runs whose failure would end the run without naming the cheater.
 pub struct Supply<'a, const W: usize> {
     encryptor: Encryptor<'a, W>,
     prg: Prg,
@@ -82,11 +86,11 @@ impl<'a, const W: usize> Supply<'a, W> {
     }
 
     /// The next `count`, each passed through `convert` as it comes.
-    pub fn take<T>(
+    pub fn take<T: Send>(
         &mut self,
         party: &Party,
         count: usize,
-        convert: impl Fn(Committed<W>) -> T,
+        convert: impl Fn(Committed<W>) -> T + Sync,
     ) -> Result<Vec<T>> {
         let (encryptor, prg) = (self.encryptor, &mut self.prg);
         let parameters = &encryptor.bgv.parameters;
@@ -103,8 +107,8 @@ impl<'a, const W: usize> Supply<'a, W> {
                     let mut batch = match self.batch.take() {
                         Some(batch) if batch.left() > 0 => batch,
                         _ => {
-                            let size = buckets::even_batch(self.demand, parameters.batch);
-                            Batch::commit(party, encryptor, size, prg)?
+                            let buckets = Buckets::next(parameters, self.demand);
+                            Batch::commit(party, encryptor, buckets, prg)?
                         }
                     };
                     let more = batch.deliver(party, encryptor, missing, &convert)?;

@@ -12,6 +12,7 @@ use crate::bgv::Bgv;
 use crate::commit::active::{Batch, add_within, witness};
 use crate::commit::buckets::{Buckets, SPARES, WITNESS_BOUND, escape};
 use crate::commit::{Condition, Encryptor, Supply};
+use crate::parameters::Parameters;
 use crate::seeds::CommittedSeeds;
 
 const OUTPUTS: usize = 4;
@@ -26,14 +27,14 @@ fn run_batch(
     encryptor: Encryptor<1>,
     buckets: Buckets,
     trial: usize,
-    forged: impl Fn(usize) -> Option<Vec<u8>>,
+    forged: impl Fn(usize) -> Option<Vec<u8>> + Sync,
 ) -> Result<usize> {
-    let items = buckets.targets + 2 * buckets.closed_masks();
-    let committed = CommittedSeeds::commit(party, items, &mut seeded(party, trial))?;
+    let cheats = party.id() == CHEATER;
+    let committed = CommittedSeeds::commit(party, buckets.items(), &mut seeded(party, trial))?;
     let seeds = committed.own().to_vec();
     let make = |item| {
         let honest = || encryptor.encrypt(&witness(encryptor, buckets, item, &seeds[item]));
-        let forged = forged(item).filter(|_| party.id() == CHEATER);
+        let forged = forged(item).filter(|_| cheats);
         forged.unwrap_or_else(honest)
     };
     let mut batch = Batch::cut_and_choose(party, encryptor, buckets, committed, make)?;
@@ -121,7 +122,7 @@ fn rejected_targets_are_discarded_until_the_spares_run_out() {
     let discards = (0..10).filter_map(|trial| run(21, trial).ok());
     let most = discards.map(|finished| finished.output).max().unwrap();
     assert!((1..=SPARES).contains(&most));
-    assert!(failure(&run(12, 0)).contains("too many rejections"));
+    assert!(failure(&run(12, 0)).starts_with("party 1 claimed too many rejections"));
 }
 
 #[test]
@@ -148,10 +149,19 @@ fn every_secret_is_accepted_in_the_same_sums() {
 fn buckets_are_the_smallest_that_give_forty_bits() {
     // Two of four masks stay closed. One bad mask is among them half of the time, and then in the
     // bad target's bucket half of the time. Two bad ones both stay closed once in six times.
-    assert_eq!(escape(2, 1), (SPARES + 1) as f64 / 4.0);
-    for (outputs, size) in [(1, 12), (12, 8), (192, 5), (1024, 4)] {
-        let buckets = Buckets::new(outputs, 2, 16384);
-        assert_eq!(buckets.size, size, "{outputs}");
-        assert!(escape(buckets.targets, size).log2() <= -40.0);
+    assert_eq!(escape(2, 1, 2), (SPARES + 1) as f64 / 4.0);
+    let parameters = Parameters::choose(&scheme(Security::Active, 2), 2).unwrap();
+    for (outputs, size, opened) in [(1, 12, 47), (12, 8, 114), (192, 5, 653), (1024, 4, 2250)] {
+        let buckets = Buckets::next(&parameters, outputs);
+        assert_eq!((buckets.size, buckets.opened), (size, opened));
+        let (closed, all) = (buckets.closed_masks(), buckets.closed_masks() + opened);
+        let drawn = |draws, wanted: usize, all: usize| -> f64 {
+            (0..draws)
+                .map(|i| (wanted - i) as f64 / (all - i) as f64)
+                .product()
+        };
+        let with = |bad| drawn(bad, closed, all) * drawn(size, bad, closed);
+        let best = (size..=closed.min(200)).map(with).fold(0.0, f64::max);
+        assert!((-41.0..=-40.0).contains(&((SPARES + 1) as f64 * best).log2()));
     }
 }

@@ -1,14 +1,14 @@
 //! A party that strays from its seed in one run is named unless that run stays closed.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use weir_party::{Party, Preset, Result, Seed};
 use weir_testkit::Network;
 
-use super::{CHEATER, any_key, failure, scheme, seeded, small, uniform};
+use super::{CHEATER, DEGREE, any_key, failure, scheme, seeded, small, uniform};
 use crate::seeds::CommittedSeeds;
-use crate::{Scheme, Security, commit, keygen};
+use crate::{Amounts, Scheme, Security, commit, keygen, make_in};
 
 const TRIALS: usize = 200;
 
@@ -19,7 +19,7 @@ fn check_rate(
     protocol: impl Fn(&Party, CommittedSeeds, &[Seed]) -> Result<()> + Sync,
 ) {
     let is_caught = |&trial: &usize| {
-        let results = Network::new(parties).try_run(|party| {
+        let results = Network::new(parties).threads(4 - parties).try_run(|party| {
             let committed = CommittedSeeds::commit(party, runs, &mut seeded(party, trial))?;
             let mut seeds = committed.own().to_vec();
             if party.id() == CHEATER {
@@ -79,6 +79,38 @@ fn a_cheater_cannot_both_see_the_challenge_and_abort_unnamed() {
         });
         assert_eq!(results[0].is_err(), spoils_its_hash);
         assert_eq!(seen.into_inner(), sees);
+    }
+}
+
+/// A sacrifice on another thread would let a cheater that has lost end the run without being named.
+#[test]
+fn no_thread_decrypts_or_sacrifices_while_a_challenge_is_open() {
+    const RUNS: usize = 5;
+    let bgv = small::<1>(scheme(Security::Covert, RUNS), 2);
+    let lengths = Arc::new(Mutex::new(Vec::new()));
+    let heard = lengths.clone();
+    let network = Network::new(2).threads(3).tamper(move |at, message| {
+        (heard.lock().unwrap()).extend((at.from == 0).then_some(message.len()));
+    });
+    let rows = Amounts {
+        triples: 30 * DEGREE as u64,
+        ..Amounts::default()
+    };
+    network.run(|party| make_in(party, &bgv, rows));
+    let lengths = lengths.lock().unwrap();
+    // After key generation and the MAC key, each turn starts with the commitments to its seeds.
+    let turns: Vec<_> = lengths
+        .split(|&len| len == 32 * (RUNS + 1))
+        .skip(3)
+        .collect();
+    assert_eq!(turns.len(), 3);
+    for turn in turns {
+        let verdict = turn.iter().rposition(|&len| len == bgv.ciphertext_bytes());
+        let first_share = turn.iter().position(|&len| len == bgv.low.packed_bytes());
+        let before = &turn[..first_share.unwrap()];
+        let of_enc_commit = [0, 32, 32 * (RUNS - 1), bgv.ciphertext_bytes()];
+        assert!(before.iter().all(|len| of_enc_commit.contains(len)));
+        assert_eq!(verdict, Some(before.len() - 1));
     }
 }
 

@@ -4,7 +4,7 @@ use weir_party::{Preset, Prg, Result};
 use weir_shares::{Domain, Share, Wide};
 use weir_testkit::Network;
 
-use super::{CHEATER, DEGREE, ONE_BATCH_EACH, alter_each_message, failure, scheme, small};
+use super::{CHEATER, DEGREE, ONE_BATCH_EACH, alter_each_message, failure, scheme, small, worker};
 use crate::plan::halves;
 use crate::session::{Session, Shares, Worker};
 use crate::tuples::SPARE_BITS;
@@ -42,7 +42,7 @@ fn with_worker(work: impl Fn(&mut Worker<1>) -> Result<()> + Sync) -> Option<Str
     let bgv = small::<1>(scheme(Security::Covert, 2), 2);
     let results = Network::new(2).try_run(|party| {
         let session = Session::establish(party, &bgv, Prg::from_os())?;
-        let mut worker = Worker::new(party, &session, 100);
+        let mut worker = worker(party, &session, [3, 1])?;
         work(&mut worker)?;
         (worker.unchecked).finish(party, &bgv.field, session.mac_key)
     });
@@ -72,7 +72,7 @@ fn check_columns<const K: usize>(
 #[test]
 fn a_wrong_triple_aborts() {
     check_columns::<3>(
-        |worker| worker.products(2),
+        |worker| worker.products(1),
         |worker, columns| {
             let [kept, spent] = halves(columns);
             worker.sacrifice_triples(kept, spent)
@@ -83,7 +83,7 @@ fn a_wrong_triple_aborts() {
 #[test]
 fn a_wrong_square_aborts() {
     check_columns::<2>(
-        |worker| worker.products(2),
+        |worker| worker.products(1),
         |worker, columns| {
             let [kept, spent] = halves(columns);
             worker.sacrifice_squares(kept, spent)
@@ -127,6 +127,27 @@ fn slots_that_hold_zero_give_no_bit() {
     };
     assert_eq!(with_zeros(SPARE_BITS), None);
     assert!(with_zeros(SPARE_BITS + 1).unwrap().contains("decryption"));
+}
+
+/// Without the comparison, two honest parties would go on with different public plaintexts.
+#[test]
+fn a_decryption_that_differs_between_parties_is_not_used() {
+    let bgv = small::<1>(scheme(Security::Covert, 2), 3);
+    let bytes = bgv.low.packed_bytes();
+    let network = Network::new(3).tamper(move |at, message| {
+        if (at.from, at.to, message.len()) == (CHEATER, 0, bytes) {
+            message.fill(0);
+        }
+    });
+    let results = network.try_run(|party| {
+        let session = Session::establish(party, &bgv, Prg::from_os())?;
+        let mut worker = worker(party, &session, [1, 0])?;
+        let value = worker.random(1).remove(0);
+        worker.decrypt(1, |_, _| value.ciphertext.clone()).map(drop)
+    });
+    assert!(results.iter().all(Result::is_err));
+    let noticed = |result| failure(result).starts_with("inconsistent broadcast");
+    assert!(results.iter().any(noticed));
 }
 
 /// This covers every commitment, opening and decryption share.

@@ -16,6 +16,7 @@ use weir_testkit::{Finished, Network};
 use crate::bgv::{Bgv, Ciphertext};
 use crate::commit::{Condition, Encryptor};
 use crate::parameters::Parameters;
+use crate::session::{Session, Worker};
 use crate::{Amounts, Scheme, Security};
 
 const DEGREE: usize = 128;
@@ -63,6 +64,20 @@ fn uniform<'a>(bgv: &'a Bgv<1>, key: &'a Ciphertext) -> Encryptor<'a, 1> {
         key,
         condition: Condition::Uniform,
     }
+}
+
+/// A thread with that many random and owned plaintexts.
+fn worker<'a>(
+    party: &'a Party,
+    session: &'a Session<'a, 1>,
+    sorts: [usize; 2],
+) -> Result<Worker<'a, 1>> {
+    let supply = &mut session.supply((sorts[0] + sorts[1]) as u64);
+    Ok(Worker::new(
+        party,
+        session,
+        session.draw(party, supply, sorts)?,
+    ))
 }
 
 /// Why a party's run failed.

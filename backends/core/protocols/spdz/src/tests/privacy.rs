@@ -6,12 +6,12 @@ use weir_shares::{Domain, Wide};
 use weir_testkit::Finished;
 use zeroize::Zeroizing;
 
-use super::{DEGREE, scheme, seeded, small};
+use super::{DEGREE, scheme, seeded, small, worker};
 use crate::bgv::{self, Bgv, Ciphertext};
 use crate::commit::buckets::Buckets;
-use crate::keygen::{self, Run, Stage};
+use crate::keygen::run::{Authors, Run, Stage};
 use crate::parameters::{PAPER_WEIGHT, Parameters};
-use crate::session::{Session, Worker};
+use crate::session::Session;
 use crate::{Scheme, Security};
 
 /// The magnitudes of a polynomial's centred coefficients.
@@ -33,7 +33,7 @@ fn at_full_size_each_party_smudges_forty_bits_above_a_products_noise() {
     let bgv = Bgv::<1>::new(&NativeRing, parameters).unwrap();
     let finished = weir_testkit::run(2, |party| {
         let session = Session::establish(party, &bgv, seeded(party, 0))?;
-        let value = Worker::new(party, &session, 1).random(1)?.remove(0);
+        let value = worker(party, &session, [1, 0])?.random(1).remove(0);
         let product = session.multiply([&value.ciphertext; 2], true);
         Ok((session.keys.secret, product))
     });
@@ -82,7 +82,7 @@ fn require_smudged(bgv: &Bgv<1>, finished: &[Finished<Holding>]) {
 fn every_polynomial_of_key_generation_has_an_error_of_its_own() {
     let bgv = small::<1>(scheme(Security::Covert, 2), 2);
     // With all sums still zero, a message is its errors alone.
-    let message = |stage| Run::new(&bgv).contribution(&bgv, stage, &[5; 32]);
+    let message = |stage| Run::new(&bgv).contribution(&bgv, stage, &Authors::new(&bgv, &[[5; 32]]));
     let [b] = bgv::unpack(&bgv.top, 0, &message(Stage::PublicKey)).unwrap();
     let [c0, c1] = bgv::unpack(&bgv.top, 0, &message(Stage::Secret)).unwrap();
     let [z0, z1] = bgv::unpack(&bgv.top, 0, &message(Stage::Square)).unwrap();
@@ -102,7 +102,9 @@ fn key_shares_are_dense_except_in_the_papers_preset() {
             ..scheme(Security::Covert, 2)
         };
         let bgv = small::<1>(scheme, 2);
-        let secret = bgv.top.inverse((*keygen::secret(&bgv, &[6; 32])).clone());
+        let secret = bgv
+            .top
+            .inverse((*Authors::new(&bgv, &[[6; 32]]).secret).clone());
         magnitudes(&bgv, &secret).into_iter().sum::<f64>() as usize
     };
     assert_eq!(weight(Preset::Paper), PAPER_WEIGHT);
@@ -121,7 +123,7 @@ fn the_opened_combination_of_masks_is_hidden_by_one_that_is_not_kept() {
     });
     let finished = network.run(|party| {
         let session = Session::establish(party, &bgv, seeded(party, 0))?;
-        let mut worker = Worker::new(party, &session, 1);
+        let mut worker = worker(party, &session, [0, 1])?;
         let mut masks = worker.masks(1)?;
         let keep_last = |shares: &mut Vec<_>| {
             shares[..DEGREE - 1].fill(Default::default());
