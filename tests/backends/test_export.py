@@ -97,7 +97,7 @@ def test_field_tuples_of_every_kind_are_exported_unless_their_parameters_are_wea
         export(run_cell(**FIELD, preset="paper", bits=32).folder, "mp-spdz", tmp_path)
     run = run_cell(**FIELD)
     exported = export(run.folder, "mp-spdz", tmp_path)
-    assert exported.counts == {"triples": 16380, "squares": 16380, "bits": 16380, "masks": 1000}
+    assert exported.counts == {"triples": 8192, "squares": 8192, "bits": 8192, "masks": 1000}
     assert (exported.folder / "Params-Data").read_text() == f"{run.record['modulus']}\n0\n"
     shares = np.hstack([run.shares(1, "bit"), run.shares(1, "mac_bit")])
     assert (exported.folder / "Bits-p-P1").read_bytes().endswith(shares.tobytes())

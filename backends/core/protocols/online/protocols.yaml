@@ -53,10 +53,13 @@ online:
     keygen: {type: choice, default: null, choices: [secure, dealer]}
     key_bits: {type: integer, default: null}
     packing: {type: choice, default: null, choices: [slots, interpolation]}
-  needs: {memory: 2^29 + 2^24 * threads}
+  needs:
+    memory: "2**27 + 2**23 * parties + threads * (2**24 + 32 * ((bits + 63) // 64) * width * (4 + parties))"
   cases:
     - {when: {parties: 5..1000}, keys: {opening: {default: nominated}}}
     - {when: {preset: paper, parties: 3..1000}, keys: {opening: {default: nominated}}}
     - {when: {workload: inner-product}, keys: {width: {default: 16384}}}
     - when: {workload: comparison}
       keys: {count: {default: 256, max: 1048576}, width: {default: 1024, max: 16384}}
+      needs:
+        memory: "2**28 + 2**23 * parties + threads * (2**24 + 3 * bits * width * (value_bits + 4))"
