@@ -67,7 +67,7 @@ bmr-ddh:
     - *crowd
     - *alone
     - *not-alone
-    - when: {offline: ot}
+    - when: {offline: ot, preset: paper}
       needs: {memory: 2^27 + (128 + group_bits / 2) * gates + 256 * group_bits * parties * parties}
     - when: {preset: paper}
       keys: {group_bits: {default: 1024}}

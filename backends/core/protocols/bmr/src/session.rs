@@ -1,12 +1,12 @@
 //! One run from start to end, for any scheme.
 
 use weir_circuit::{Circuit, Schedule};
-use weir_party::{Error, Outcome, Party, Phase, Result, Seed, exchange, toss_coin};
+use weir_party::{Error, Outcome, Party, Phase, Preset, Result, Seed, exchange, toss_coin};
 use zeroize::Zeroizing;
 
 use crate::keys::{CircuitKeys, Offline};
 use crate::scheme::Scheme;
-use crate::sharing::Transport;
+use crate::sharing::{Rounds, Transport};
 use crate::{online, values};
 
 /// The paper leaves ten bits for the sum of the individual keys.
@@ -26,6 +26,7 @@ pub struct Session {
     pub holders: Vec<usize>,
     inputs: Zeroizing<Vec<bool>>,
     offline: Offline,
+    rounds: Rounds,
 }
 
 impl Session {
@@ -45,13 +46,17 @@ impl Session {
             circuit,
             inputs,
             offline: keys.offline,
+            rounds: match keys.preset {
+                Preset::Paper => Rounds::Constant,
+                Preset::Default => Rounds::Growing,
+            },
         })
     }
 
     /// The rest of the setup, then the offline and online phases.
     pub fn run(&self, party: &Party, scheme: &impl Scheme) -> Result<Outcome> {
         let garbling = match self.offline {
-            Offline::Ot => scheme.garble(party, self, Transport::Ot)?,
+            Offline::Ot => scheme.garble(party, self, Transport::Ot(self.rounds))?,
             Offline::Bgw => scheme.garble(party, self, Transport::Bgw)?,
             Offline::Dealer => {
                 party.begin(Phase::Offline)?;

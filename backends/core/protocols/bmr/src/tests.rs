@@ -9,6 +9,10 @@ use weir_lattice::NativeRing;
 use weir_party::{Error, Keys, Outcome, Party, Phase, Result};
 use weir_testkit::{Envelope, Network};
 
+use crate::sharing::{Rounds, Transport};
+
+pub const OT: Transport = Transport::Ot(Rounds::Growing);
+pub const PAPER_OT: Transport = Transport::Ot(Rounds::Constant);
 const SCHEMES: [&str; 3] = ["aes", "ddh", "rlwe"];
 
 /// Small parameters, with `changes`.
@@ -84,12 +88,16 @@ fn every_scheme_computes_in_every_offline_mode() {
                 "{scheme} {offline} {parties}"
             );
         }
-        let changes = json!({"offline": "ot", "preset": "default", "variant": "short-256", "group_bits": 3072});
-        assert_eq!(
-            outputs(scheme, &Network::new(2), changes).0,
-            "0x2",
-            "{scheme}"
-        );
+        for parties in [2, 4] {
+            let changes = json!({
+                "parties": parties, "offline": "ot", "preset": "default", "variant": "short-256", "group_bits": 3072,
+            });
+            assert_eq!(
+                outputs(scheme, &Network::new(parties), changes).0,
+                "0x2",
+                "{scheme}"
+            );
+        }
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use weir_circuit::Operation;
+use weir_circuit::{Gate, Operation};
 use weir_party::{Party, Phase, Prg, Result};
 use zeroize::Zeroizing;
 
 use super::products::BitMultiplier;
-use super::{Aes, add, draw_masks, pad_key, times};
+use super::{Aes, draw_masks, pad_key, times};
 use crate::scheme::{Block, Garbling, ROWS, WireSecrets, externals_of};
 use crate::session::Session;
 use crate::sharing::{Bytes, Field, Transport, Zeros, batch_size};
@@ -16,6 +16,8 @@ use crate::values::{pack, unpack};
 
 /// What a gate makes a party send to each peer: its rows twice over all parties, and four OTs.
 const BYTES_PER_GATE: usize = 2 * ROWS * size_of::<Block>() + 4 * 4;
+/// So many gates have their pads made at once.
+const TOGETHER: usize = 64;
 
 pub fn garble(
     party: &Party,
@@ -130,32 +132,41 @@ impl Garbler<'_> {
             [both[index] ^ output, right[index], left[index]]
         };
         let terms: Vec<bool> = (0..gates.len()).flat_map(terms_of).collect();
-        let products = multiplier.times_offsets(party, &terms, *self.offset)?;
+        let offset = *self.offset;
+        let products = multiplier.times_offsets(party, &terms, offset)?;
+
+        let keys_of = |gate: &Gate| {
+            let [left, right] = gate.input_wires().map(|wire| self.keys[wire]);
+            let key = |[alpha, beta]: [bool; 2]| {
+                pad_key(left ^ times(alpha, offset), right ^ times(beta, offset))
+            };
+            [0, 1, 2, 3].map(externals_of).map(key)
+        };
+        let pieces = rows
+            .chunks_mut(TOGETHER * ROWS * parties)
+            .zip(gates.chunks(TOGETHER));
+        for (first, (rows, gates)) in indices.step_by(TOGETHER).zip(pieces) {
+            let keys = Zeroizing::new(Vec::from_iter(gates.iter().map(keys_of)));
+            let tweaks =
+                Vec::from_iter((0..ROWS * gates.len()).map(|row| (first + row / ROWS) as u64));
+            rows.copy_from_slice(&self.aes.pads(keys.as_flattened(), &tweaks));
+        }
 
         let parts = rows
             .chunks_mut(ROWS * parties)
             .zip(products.chunks(3 * parties));
-        for ((index, gate), (rows, products)) in indices.zip(gates).zip(parts) {
-            let [left, right] = gate.input_wires().map(|wire| self.keys[wire]);
-            let keys = [0, 1, 2, 3].map(externals_of).map(|[alpha, beta]| {
-                pad_key(
-                    left ^ times(alpha, *self.offset),
-                    right ^ times(beta, *self.offset),
-                )
-            });
-            rows.copy_from_slice(&self.aes.pads(&keys, &[index as u64; ROWS]));
-            for (row, blocks) in rows.chunks_mut(parties).enumerate() {
-                let [alpha, beta] = externals_of(row);
-                for (present, term) in [true, alpha, beta]
+        for (gate, (rows, products)) in gates.iter().zip(parts) {
+            for (owner, &constant) in products[..parties].iter().enumerate() {
+                let [by_alpha, by_beta] = [1, 2].map(|term| products[term * parties + owner]);
+                for (row, term) in [0, by_beta, by_alpha, by_alpha ^ by_beta]
                     .into_iter()
-                    .zip(products.chunks(parties))
+                    .enumerate()
                 {
-                    if present {
-                        add(blocks, term);
-                    }
+                    rows[row * parties + owner] ^= constant ^ term;
                 }
-                blocks[own] ^= self.keys[gate.output as usize] ^ times(alpha & beta, *self.offset);
             }
+            (0..ROWS).for_each(|row| rows[row * parties + own] ^= self.keys[gate.output as usize]);
+            rows[3 * parties + own] ^= offset;
         }
         Ok(())
     }

@@ -4,15 +4,11 @@ use serde_json::json;
 
 use super::*;
 use crate::scheme::ROWS;
-use crate::tests::keys;
+use crate::tests::{OT, keys};
 
 #[test]
 fn pads_take_both_keys_at_once_and_differ_from_block_to_block() {
-    for (transport, parties) in [
-        (None, 2),
-        (Some(Transport::Ot), 2),
-        (Some(Transport::Bgw), 3),
-    ] {
+    for (transport, parties) in [(None, 2), (Some(OT), 2), (Some(Transport::Bgw), 3)] {
         // The first two gates read the same two wires.
         let keys = keys(json!({"parties": parties, "circuit": "and:300"}));
         let ended = weir_testkit::run(parties, |party| {

@@ -1,10 +1,16 @@
 //! The groups, the kernel against GMP, and the blinding of the fan-in multiplication.
 
-use rug::integer::IsPrime;
+use rug::integer::{IsPrime, Order};
 use serde_json::json;
+use weir_montgomery::random_bits;
+use weir_party::Prg;
 
+use super::fan_in::Fraction;
+use super::group::integer;
 use super::*;
-use crate::tests::{keys, recorded, sent};
+use crate::homomorphic::{KeyHomomorphicPrf, Role};
+use crate::sharing::{Field, Multiplier, Transport};
+use crate::tests::{OT, PAPER_OT, keys, recorded, sent};
 
 #[test]
 fn the_groups_are_the_safe_primes_of_the_rfcs() {
@@ -107,7 +113,14 @@ fn a_pad_is_a_residue_raised_to_both_keys_of_full_width() {
 #[test]
 fn the_fan_in_shows_each_party_a_random_factor_alone() {
     let field = Group::new(1024).unwrap().field;
-    for (transport, parties) in [(Transport::Ot, 2), (Transport::Ot, 4), (Transport::Bgw, 3)] {
+    for (transport, parties) in [
+        (PAPER_OT, 2),
+        (PAPER_OT, 4),
+        (OT, 2),
+        (OT, 4),
+        (OT, 7),
+        (Transport::Bgw, 3),
+    ] {
         let (network, transcript) = recorded(parties);
         let ended = network.run(|party| {
             let multiplier = &mut Multiplier::connect(party, transport)?[0];
@@ -131,14 +144,14 @@ fn the_fan_in_shows_each_party_a_random_factor_alone() {
                 factor(party, 0) != factor(party, 1) && factor(party, 0).significant_bits() > 900
             );
         }
-        // Unblinded, the last party would be sent the value itself.
-        assert_ne!(
-            field.reduced(ended[parties - 1].output[0].numerator.clone()),
-            5 * parties
-        );
-        assert_ne!(
-            sent(&transcript, 0, 1).last(),
-            Some(&field.encode(&vec![5.into(); 2]))
-        );
+        // Unblinded, the last party would be sent the value itself, or under a tree the first.
+        for party in [0, parties - 1] {
+            let numerator = field.reduced(ended[party].output[0].numerator.clone());
+            assert_ne!(numerator, 5 * parties);
+        }
+        for (from, to) in [(0, 1), (1, 0)] {
+            let bare = field.encode(&vec![5.into(); 2]);
+            assert!(!sent(&transcript, from, to).contains(&bare));
+        }
     }
 }

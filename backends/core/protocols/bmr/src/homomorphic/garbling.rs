@@ -81,11 +81,7 @@ fn share_labels<P: KeyHomomorphicPrf>(
         } else {
             1
         };
-        scalars.extend(
-            externals[ROWS * index..][..rows]
-                .iter()
-                .map(|&share| field.number(share)),
-        );
+        scalars.extend_from_slice(&externals[ROWS * index..][..rows]);
         gate_of.resize(scalars.len(), index);
     }
     let products = Products {

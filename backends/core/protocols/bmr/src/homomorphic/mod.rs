@@ -86,7 +86,7 @@ pub trait KeyHomomorphicPrf: Sync {
         &self,
         party: &Party,
         multiplier: &mut Multiplier,
-        products: &Products<Element<Self>>,
+        products: &Products<Element<Self>, i64>,
     ) -> Result<Vec<Element<Self>>>;
     /// From additive shares of labels to messages whose combination over all parties is f(label).
     fn embed_shares(

@@ -14,7 +14,7 @@ use crate::rlwe::{Parameters, Rlwe};
 use crate::scheme::{Block, Query, ROWS, Scheme, externals_of};
 use crate::session::Session;
 use crate::sharing::{Mersenne, Multiplier, Transport};
-use crate::tests::keys;
+use crate::tests::{OT, PAPER_OT, keys};
 
 #[test]
 fn property_j_holds_with_fewer_points_than_eight_times_the_fan_out() {
@@ -50,7 +50,7 @@ fn property_j_holds_with_fewer_points_than_eight_times_the_fan_out() {
 
 #[test]
 fn hidden_bits_are_fair_and_external_values_follow_equation_4() {
-    for (transport, parties) in [(Transport::Ot, 2), (Transport::Bgw, 3)] {
+    for (transport, parties) in [(OT, 2), (Transport::Bgw, 3)] {
         let keys = keys(json!({"parties": parties, "circuit": "multiplier:12", "inputs": null}));
         let ended = weir_testkit::run(parties, |party| {
             let session = Session::begin(party, &keys.parse()?, false)?;
@@ -97,7 +97,8 @@ fn check_rows<P: KeyHomomorphicPrf + Send>(
 ) {
     for (offline, transport) in [
         ("dealer", None),
-        ("ot", Some(Transport::Ot)),
+        ("ot", Some(OT)),
+        ("ot", Some(PAPER_OT)),
         ("bgw", Some(Transport::Bgw)),
     ] {
         let keys = keys(json!({"parties": 3, "circuit": "and:2", "offline": offline}));

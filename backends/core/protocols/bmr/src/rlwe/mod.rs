@@ -17,7 +17,7 @@ use self::elements::Elements;
 use crate::homomorphic::{KeyHomomorphicPrf, Points, Role};
 use crate::kernels::{self, prefetch};
 use crate::scheme::{Block, Layout, Query, ROWS};
-use crate::sharing::{Multiplier, Products, Residues, STATISTICAL_BITS, Transport};
+use crate::sharing::{Multiplier, Products, Residues, Rounds, STATISTICAL_BITS, Transport};
 
 pub struct Rlwe {
     parameters: Parameters,
@@ -213,7 +213,7 @@ impl KeyHomomorphicPrf for Rlwe {
         &self,
         party: &Party,
         multiplier: &mut Multiplier,
-        products: &Products<u64>,
+        products: &Products<u64, i64>,
     ) -> Result<Vec<u64>> {
         multiplier.vectors(party, &self.ring, products)
     }
@@ -234,8 +234,8 @@ impl KeyHomomorphicPrf for Rlwe {
 
     fn bytes_per_row(&self, transport: Transport, parties: usize) -> usize {
         let sent = match transport {
-            Transport::Ot => self.ring.0.modulus().bits() as usize + 1,
-            Transport::Bgw => 2,
+            Transport::Ot(Rounds::Constant) => self.ring.0.modulus().bits() as usize + 1,
+            Transport::Ot(Rounds::Growing) | Transport::Bgw => 2,
         };
         let held = 4 * self.parameters.degree * size_of::<u64>();
         sent * self.layout().row * size_of::<Block>() + held / (parties - 1)

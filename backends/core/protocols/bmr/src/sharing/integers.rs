@@ -4,6 +4,7 @@
 //! receiver learns the integer x·y + mask modulo many 32-bit primes, which moves 51 kB. The mask is
 //! 40 bits wider than the product.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use rug::Integer;
@@ -15,6 +16,10 @@ use super::words::{Request, answer};
 use super::{Links, Products, STATISTICAL_BITS};
 use crate::session::MAX_GARBLERS;
 
+/// The parties that hold shares of the scalars, and of the other factors. The rest pass zeros, and
+/// under OT one that holds neither may stay away.
+pub type Holders = [Range<usize>; 2];
+
 /// What is publicly known about the shares of the factors.
 #[derive(Clone, Copy)]
 pub struct Bounds {
@@ -22,8 +27,6 @@ pub struct Bounds {
     pub scalar_bits: u32,
     /// No share of the other factor is wider.
     pub vector_bits: u32,
-    /// The only party whose scalars are not zero, if there is one.
-    pub holder: Option<usize>,
 }
 
 impl Bounds {
@@ -48,18 +51,18 @@ pub fn multiply(
     links: &mut Links,
     products: &Products<Integer>,
     bounds: Bounds,
+    [receivers, senders]: &Holders,
 ) -> Result<Vec<Integer>> {
     let base = Base::new(bounds.mask_bits() + 2);
-    let has_scalars = |who: usize| bounds.holder.is_none_or(|holder| holder == who);
     let others = || (0..products.scalars.len()).map(|index| &products.vector(index)[0]);
     let own = products.scalars.iter().zip(others());
     let mut shares: Vec<Integer> = own.map(|(x, y)| (x * y).into()).collect();
 
     let scalars;
     let mut requests = Vec::new();
-    if has_scalars(party.id()) {
+    if receivers.contains(&party.id()) {
         scalars = base.split(products.scalars.iter());
-        for (peer, link) in links.iter_mut() {
+        for (peer, link) in links.iter_mut().filter(|(peer, _)| senders.contains(peer)) {
             requests.push((
                 *peer,
                 Request::send(party, &mut **link, &scalars, &base.primes)?,
@@ -68,7 +71,8 @@ pub fn multiply(
     }
 
     let (mut prg, mut factors) = (Prg::from_os(), None);
-    for link in links.iter_mut().filter(|(peer, _)| has_scalars(*peer)) {
+    let is_answered = |peer| senders.contains(&party.id()) && receivers.contains(&peer);
+    for link in links.iter_mut().filter(|(peer, _)| is_answered(*peer)) {
         let factors = factors.get_or_insert_with(|| base.split(others()));
         let draw = |_| random_bits(&mut prg, bounds.mask_bits() as usize);
         let masks: Vec<Integer> = (0..shares.len()).map(draw).collect();

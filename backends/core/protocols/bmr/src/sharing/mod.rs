@@ -3,17 +3,21 @@
 mod bgw;
 mod fields;
 mod integers;
+mod multiplier;
+mod signs;
+mod strings;
 #[cfg(test)]
 mod tests;
 mod vectors;
+mod word;
 mod words;
 mod zeros;
 
 pub use bgw::Bgw;
 pub use fields::{BigPrime, Bytes, Mersenne, Residues, reduce_once};
-pub use integers::Bounds;
-use rug::Integer;
-use weir_ot::{OtEngine, OtLink, SoftSpoken, Variant};
+pub use integers::{Bounds, Holders};
+use multiplier::Links;
+pub use multiplier::{Multiplier, Rounds, Transport};
 use weir_party::{Error, Party, Prg, Result};
 pub use zeros::Zeros;
 
@@ -78,14 +82,36 @@ pub trait Field: Sync {
 }
 
 /// A party's shares of the factors of many products, each of a scalar and a vector.
-pub struct Products<'a, E> {
-    pub scalars: &'a [E],
+pub struct Products<'a, E, Scalar = E> {
+    pub scalars: &'a [Scalar],
     /// The vectors, one after another.
     pub vectors: &'a [E],
     /// The length of a vector.
     pub width: usize,
     /// The number of each scalar's vector.
     pub vector_of: &'a dyn Fn(usize) -> usize,
+}
+
+impl<'a, E, Scalar> Products<'a, E, Scalar> {
+    fn vector(&self, scalar: usize) -> &'a [E] {
+        &self.vectors[(self.vector_of)(scalar) * self.width..][..self.width]
+    }
+}
+
+impl<E> Products<'_, E, i64> {
+    /// Gives `multiply` the same products, with their scalars as elements.
+    pub fn in_field<T>(
+        &self,
+        field: &impl Field<Element = E>,
+        multiply: impl FnOnce(&Products<E>) -> T,
+    ) -> T {
+        multiply(&Products {
+            scalars: &Vec::from_iter(self.scalars.iter().map(|&share| field.number(share))),
+            vectors: self.vectors,
+            width: self.width,
+            vector_of: self.vector_of,
+        })
+    }
 }
 
 impl<'a, E: Clone + Default> Products<'a, E> {
@@ -99,10 +125,6 @@ impl<'a, E: Clone + Default> Products<'a, E> {
         }
     }
 
-    fn vector(&self, scalar: usize) -> &'a [E] {
-        &self.vectors[(self.vector_of)(scalar) * self.width..][..self.width]
-    }
-
     /// Adds the products of this party's own factors.
     fn add_own(&self, field: &impl Field<Element = E>, sums: &mut [E]) {
         for (index, sum) in sums.chunks_mut(self.width).enumerate() {
@@ -114,71 +136,5 @@ impl<'a, E: Clone + Default> Products<'a, E> {
         let mut products = vec![E::default(); self.scalars.len() * self.width];
         self.add_own(field, &mut products);
         products
-    }
-}
-
-/// What products rest on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Transport {
-    Ot,
-    Bgw,
-}
-
-/// Random OTs with each peer, in rising order.
-type Links = Vec<(usize, Box<dyn OtLink>)>;
-
-/// One thread's means to multiply. Its results are fresh additive shares, scalar by scalar.
-pub enum Multiplier {
-    Ot(Links),
-    Bgw(Bgw),
-}
-
-impl Multiplier {
-    /// Runs the setup, and gives one multiplier for each thread.
-    pub fn connect(party: &Party, transport: Transport) -> Result<Vec<Self>> {
-        if transport == Transport::Bgw {
-            return Ok(Bgw::connect(party)?.into_iter().map(Self::Bgw).collect());
-        }
-        let session = SoftSpoken.connect(party, Variant::SOFTSPOKEN)?;
-        let links = |thread| {
-            let link = |peer| Ok((peer, session.link(party, peer, thread as u32)?));
-            party.peers().map(link).collect::<Result<_>>().map(Self::Ot)
-        };
-        (0..party.threads()).map(links).collect()
-    }
-
-    /// Products of pairs modulo 2^61 − 1.
-    pub fn words(&mut self, party: &Party, left: &[u64], right: &[u64]) -> Result<Vec<u64>> {
-        match self {
-            Self::Ot(links) => words::multiply(party, links, left, right),
-            Self::Bgw(bgw) => bgw.multiply(party, &Mersenne, &Products::pairwise(left, right)),
-        }
-    }
-
-    /// Products of scalars and long vectors modulo a small prime.
-    pub fn vectors(
-        &mut self,
-        party: &Party,
-        field: &Residues,
-        products: &Products<u64>,
-    ) -> Result<Vec<u64>> {
-        match self {
-            Self::Ot(links) => vectors::multiply(party, links, field, products),
-            Self::Bgw(bgw) => bgw.multiply(party, field, products),
-        }
-    }
-
-    /// Products modulo a large prime, with vectors of length 1.
-    pub fn integers(
-        &mut self,
-        party: &Party,
-        field: &BigPrime,
-        products: &Products<Integer>,
-        bounds: Bounds,
-    ) -> Result<Vec<Integer>> {
-        match self {
-            Self::Ot(links) => integers::multiply(party, links, products, bounds),
-            Self::Bgw(bgw) => bgw.multiply(party, field, products),
-        }
     }
 }

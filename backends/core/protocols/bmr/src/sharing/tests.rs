@@ -5,7 +5,7 @@ use weir_lattice::{Limb, NativeRing};
 use weir_party::{Party, Prg, Result};
 
 use super::*;
-use crate::tests::{recorded, sent};
+use crate::tests::{OT, PAPER_OT, recorded, sent};
 
 fn residues() -> Residues {
     Residues(Limb::new(&NativeRing, 512, 12_289).unwrap())
@@ -18,48 +18,29 @@ fn big() -> BigPrime {
 const BOUNDS: Bounds = Bounds {
     scalar_bits: 256,
     vector_bits: 256,
-    holder: None,
 };
 
 /// Multiplies random factors and zeros, and checks the sums and the shares.
 fn check_products<F: Field<Element: PartialEq + std::fmt::Debug>>(
     field: &F,
-    width: usize,
     multiply: impl Fn(&Party, &mut Multiplier, &Products<F::Element>) -> Result<Vec<F::Element>> + Sync,
 ) {
-    for (transport, parties) in [
-        (Transport::Ot, 2),
-        (Transport::Ot, 3),
-        (Transport::Bgw, 3),
-        (Transport::Bgw, 6),
-    ] {
+    for (transport, parties) in [(OT, 2), (OT, 3), (Transport::Bgw, 3), (Transport::Bgw, 6)] {
         weir_testkit::run(parties, |party| {
             let multiplier = &mut Multiplier::connect(party, transport)?[0];
             let mut prg = Prg::from_seed(&[party.id() as u8; 32]);
-            let (mut scalars, mut vectors) =
-                (field.random(&mut prg, 5), field.random(&mut prg, 5 * width));
-            field.subtract(&mut vectors, &field.random(&mut prg, 5 * width));
+            let (mut scalars, mut vectors) = (field.random(&mut prg, 5), field.random(&mut prg, 5));
+            field.subtract(&mut vectors, &field.random(&mut prg, 5));
             scalars[4] = Default::default();
-            vectors[4 * width..].fill(Default::default());
-            let products = Products {
-                width,
-                ..Products::pairwise(&scalars, &vectors)
-            };
+            vectors[4..].fill(Default::default());
+            let products = Products::pairwise(&scalars, &vectors);
             let mut shares = multiply(party, multiplier, &products)?;
-            assert_ne!(
-                shares[4 * width..],
-                vectors[4 * width..],
-                "a share of zero is masked"
-            );
+            assert_ne!(shares[4..], vectors[4..], "a share of zero is masked");
 
             for values in [&mut scalars, &mut vectors, &mut shares] {
                 field.open(party, values)?;
             }
-            let expected = Products {
-                width,
-                ..Products::pairwise(&scalars, &vectors)
-            }
-            .own(field);
+            let expected = Products::pairwise(&scalars, &vectors).own(field);
             assert_eq!(
                 field.encode(&shares),
                 field.encode(&expected),
@@ -72,16 +53,67 @@ fn check_products<F: Field<Element: PartialEq + std::fmt::Debug>>(
 
 #[test]
 fn products_are_right_and_their_shares_are_masked() {
-    check_products(&Mersenne, 1, |party, by, of| {
+    check_products(&Mersenne, |party, by, of| {
         by.words(party, of.scalars, of.vectors)
     });
-    let (residues, big) = (residues(), big());
-    check_products(&residues, 512, |party, by, of| {
-        by.vectors(party, &residues, of)
+    let big = big();
+    check_products(&big, |party, by, of| {
+        let all = [0..party.parties(), 0..party.parties()];
+        by.integers(party, &big, of, BOUNDS, &all)
     });
-    check_products(&big, 1, |party, by, of| {
-        by.integers(party, &big, of, BOUNDS)
-    });
+}
+
+#[test]
+fn bits_select_vectors_and_no_message_or_share_shows_a_zero_one() {
+    const WIDTH: usize = 512;
+    let (field, bits) = (residues(), [1, 0, 0, 1, 1, 0, 1]);
+    for (transport, parties) in [
+        (OT, 2),
+        (OT, 3),
+        (OT, 8),
+        (PAPER_OT, 3),
+        (Transport::Bgw, 3),
+    ] {
+        let (network, transcript) = recorded(parties);
+        network.run(|party| {
+            // The parties' masks cancel around a ring.
+            let masks = |party: usize| {
+                Prg::from_seed(&[(party % parties) as u8; 32]).vector::<i32>(bits.len())
+            };
+            let (own, next) = (masks(party.id()), masks(party.id() + 1));
+            let share = |at: usize| {
+                i64::from(own[at]) - i64::from(next[at]) + bits[at] * i64::from(party.id() == 0)
+            };
+            let mut vectors = field.random(&mut Prg::from_seed(&[party.id() as u8; 32]), 2 * WIDTH);
+            vectors[WIDTH..].fill(0);
+            let products = Products {
+                scalars: &Vec::from_iter((0..bits.len()).map(share)),
+                vectors: &vectors,
+                width: WIDTH,
+                vector_of: &|index| index / 5,
+            };
+            let mut shares =
+                Multiplier::connect(party, transport)?[0].vectors(party, &field, &products)?;
+            assert!(shares.chunks(WIDTH).all(|share| share != [0; WIDTH]));
+
+            field.open(party, &mut shares)?;
+            field.open(party, &mut vectors)?;
+            for (index, product) in shares.chunks(WIDTH).enumerate() {
+                let vector = vectors[index / 5 * WIDTH..][..WIDTH].iter();
+                assert!(
+                    vector
+                        .map(|it| it * bits[index] as u64)
+                        .eq(product.iter().copied())
+                );
+            }
+            Ok(())
+        });
+        let messages = sent(&transcript, 0, 1);
+        let mut pieces = messages[..messages.len() - 1]
+            .iter()
+            .flat_map(|it| it.chunks_exact(256));
+        assert!(pieces.all(|piece| piece != [0; 256]), "{transport:?}");
+    }
 }
 
 #[test]
@@ -128,18 +160,13 @@ fn bgw_hides_the_product_polynomial() {
 fn an_integer_product_is_masked_forty_bits_wider() {
     let field = big();
     let ended = weir_testkit::run(2, |party| {
-        let (zeros, bounds) = (
-            vec![Integer::new(); 64],
-            Bounds {
-                holder: Some(0),
-                ..BOUNDS
-            },
-        );
-        Multiplier::connect(party, Transport::Ot)?[0].integers(
+        let zeros = vec![Integer::new(); 64];
+        Multiplier::connect(party, OT)?[0].integers(
             party,
             &field,
             &Products::pairwise(&zeros, &zeros),
-            bounds,
+            BOUNDS,
+            &[0..1, 1..2],
         )
     });
     let widest = ended[0]
@@ -160,6 +187,38 @@ fn decoders_refuse_wrong_lengths_and_ranges() {
             && residues().decode(&[255; 896], 512).is_none()
     );
     assert!(Bytes.decode(&[0; 3], 2).is_none());
+}
+
+#[test]
+fn words_reduce_at_their_limits() {
+    fn check<W: word::Word>(prime: u64) {
+        let residue = |value: u128| (value % u128::from(prime)) as u64;
+        for value in [0, prime - 1, prime, u64::MAX] {
+            assert_eq!(W::reduce(value, prime), residue(value.into()));
+            let sum = W::sum([value; 64].into_iter(), prime);
+            assert_eq!(sum, residue(64 * u128::from(value)));
+        }
+        let pad = W::from_pad(u128::MAX, prime);
+        assert!(pad <= prime << W::HEADROOM);
+        for bit in 0..W::BITS {
+            let multiple = W::times_power(prime - 1, bit);
+            assert_eq!(
+                residue(multiple.into()),
+                residue(u128::from(prime - 1) << bit)
+            );
+            assert!(multiple.checked_add(pad + (prime << W::HEADROOM)).is_some());
+        }
+    }
+    let primes = weir_lattice::primes::largest(32, 2, 256, &[]).unwrap();
+    for prime in [primes[0], primes[255]] {
+        check::<u32>(prime);
+        let pad = <u32 as word::Word>::from_pad(u128::MAX, prime);
+        assert_eq!(
+            u128::from(pad % prime),
+            (u128::MAX >> 32) % u128::from(prime)
+        );
+    }
+    check::<u64>(Mersenne::PRIME);
 }
 
 #[test]
