@@ -36,7 +36,7 @@ std::uint8_t *Conversation::receive(std::uint64_t &first_unit, std::uint64_t &un
     first_unit = received_;
     units = std::min(window_, units_ - received_);
     received_ += units;
-    const auto message = wire_.receive(units * unit_bytes_);
+    const auto message = wire_.receive(units * unit_bytes_, {modulus.data(), modulus.size()});
     auto *copy = static_cast<std::uint8_t *>(std::malloc(message.size()));
     if (!copy) {
         throw std::bad_alloc();

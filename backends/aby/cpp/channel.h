@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 namespace weir {
 
@@ -23,6 +24,9 @@ public:
     void send(const std::uint8_t *payload, std::uint64_t bytes);
     // The next message, from `malloc`. Both ends know its place and length, so neither is sent.
     std::uint8_t *receive(std::uint64_t &first_unit, std::uint64_t &units);
+
+    // If set, each unit must be a nonzero residue of this big-endian number.
+    std::vector<std::uint8_t> modulus;
 
     // Whether ABY has sent all that it has to send, and now only waits.
     bool is_draining = false;

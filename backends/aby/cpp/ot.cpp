@@ -2,6 +2,7 @@
 
 #include <ENCRYPTO_utils/cbitvector.h>
 #include <ENCRYPTO_utils/channel.h>
+#include <ENCRYPTO_utils/crypto/gmp-pk-crypto.h>
 #include <ot/iknp-ot-ext-rec.h>
 #include <ot/iknp-ot-ext-snd.h>
 #include <ot/naor-pinkas.h>
@@ -32,6 +33,15 @@ struct Bits : CBitVector {
     explicit Bits(std::size_t bytes) { CreateBytes(bytes); }
     explicit Bits(Bytes bytes) { Copy(bytes.data(), 0, bytes.size()); }
     void copy_to(MutableBytes bytes) const { std::copy_n(GetArr(), bytes.size(), bytes.data()); }
+};
+
+// ABY takes any bytes for an element of its field, so the conversation learns the prime.
+struct BaseOts : NaorPinkas {
+    BaseOts(crypto &library, Conversation &elements) : NaorPinkas(&library, P_FIELD) {
+        elements.modulus.resize(group_element_bytes);
+        mpz_export_padded(elements.modulus.data(), group_element_bytes,
+                          *static_cast<prime_field *>(m_cPKCrypto)->get_p());
+    }
 };
 
 // The first 16 bytes of each base string: all the strings for 0, then any for 1.
@@ -123,7 +133,7 @@ void send_base(Wire &wire, MutableBytes pairs) {
     crypto library(kappa);
     Conversation public_keys(wire, kappa, group_element_bytes, kappa);
     channel link(0, nullptr, nullptr);
-    NaorPinkas(&library, P_FIELD).Sender(2, kappa, &link, pairs.data());
+    BaseOts(library, public_keys).Sender(2, kappa, &link, pairs.data());
 }
 
 void receive_base(Wire &wire, Bytes choices, MutableBytes chosen) {
@@ -133,7 +143,7 @@ void receive_base(Wire &wire, Bytes choices, MutableBytes chosen) {
     Conversation challenges(wire, 2, group_element_bytes, 2);
     channel link(0, nullptr, nullptr);
     Bits choice_bits(choices);
-    NaorPinkas(&library, P_FIELD).Receiver(2, kappa, &choice_bits, &link, chosen.data());
+    BaseOts(library, challenges).Receiver(2, kappa, &choice_bits, &link, chosen.data());
 }
 
 struct Extension::Halves {

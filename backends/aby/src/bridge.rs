@@ -11,7 +11,7 @@ mod ffi {
     extern "Rust" {
         type Wire<'party>;
         fn send(self: &mut Wire, payload: &[u8]) -> Result<()>;
-        fn receive(self: &mut Wire, bytes: usize) -> Result<Vec<u8>>;
+        fn receive(self: &mut Wire, bytes: usize, modulus: &[u8]) -> Result<Vec<u8>>;
     }
 
     unsafe extern "C++" {
@@ -98,8 +98,19 @@ impl Wire<'_> {
         self.keep_failure(self.party.send(self.peer, payload))
     }
 
-    fn receive(&mut self, bytes: usize) -> Result<Vec<u8>, &'static str> {
-        self.keep_failure(self.party.receive(self.peer, bytes))
+    /// Unless `modulus` is empty, the message must hold its nonzero residues. All are big-endian.
+    fn receive(&mut self, bytes: usize, modulus: &[u8]) -> Result<Vec<u8>, &'static str> {
+        let in_range = |residue: &[u8]| residue < modulus && residue.iter().any(|&byte| byte != 0);
+        let checked = self.party.receive(self.peer, bytes).and_then(|message| {
+            if modulus.is_empty() || message.chunks(modulus.len()).all(in_range) {
+                return Ok(message);
+            }
+            Err(Error::peer(
+                self.peer,
+                "sent a group element that is out of range",
+            ))
+        });
+        self.keep_failure(checked)
     }
 
     fn keep_failure<T>(&mut self, result: Result<T>) -> Result<T, &'static str> {

@@ -34,6 +34,14 @@ impl OtEngine for AbyOt {
     }
 }
 
+/// The peers, in an order in which every party is busy at once. ABY talks to one at a time.
+pub(crate) fn in_turn(party: &Party) -> impl Iterator<Item = usize> {
+    let (id, parties) = (party.id(), party.parties());
+    // In turn t, the pairs whose numbers sum to t meet.
+    let peers = (0..parties).map(move |turn| (turn + parties - id) % parties);
+    peers.filter(move |&peer| peer != id)
+}
+
 /// The base OTs with each peer.
 pub(crate) struct Session(BTreeMap<usize, BaseOts>);
 
@@ -59,8 +67,7 @@ impl Session {
             }
             Ok((peer, base))
         };
-        party
-            .peers()
+        in_turn(party)
             .map(with_peer)
             .collect::<Result<_>>()
             .map(Self)

@@ -8,7 +8,7 @@ use weir_party::{Outcome, Party, Phase, Prg, Result};
 use weir_triples::{TripleColumns, TripleKeys};
 
 use crate::bridge::converse;
-use crate::ot::Session;
+use crate::ot::{Session, in_turn};
 
 /// Groups of 128 triples that a party's threads work on at once. Each batch costs a round trip.
 const GROUPS_AT_ONCE: usize = 512;
@@ -64,7 +64,7 @@ impl Batch<'_> {
         let cross_terms = party.spawn(2, |direction, party| {
             let sends = |peer| (party.id() < peer) == (direction == 0);
             let with_peer = |peer| self.cross_term(party, peer, sends(peer));
-            party.peers().map(with_peer).collect::<Result<Vec<_>>>()
+            in_turn(party).map(with_peer).collect::<Result<Vec<_>>>()
         })?;
         let mut c: Vec<_> = zip(self.a, self.b)
             .map(|(a, b)| a.wrapping_mul(*b))

@@ -92,6 +92,10 @@ impl Stored {
             let view = |view: &Vec<u8>| bytemuck::pod_read_unaligned(&view[8 * index..][..8]);
             let first = views.iter().map(view).fold(0, u64::max);
             let made = self.rows(&kind.columns()[0])?;
+            if let Some(peer) = party.peers().find(|&peer| view(&views[peer]) > made) {
+                let cause = format!("claims to have spent more {kind} than the {made} stored");
+                return Err(Error::peer(peer, cause));
+            }
             let left = made.saturating_sub(first);
             if count > left {
                 return Err(Error::Invalid(format!(

@@ -7,6 +7,7 @@
 //! assert_eq!(sums[2].output, [0, 1, 2]);
 //! ```
 
+mod fuzz;
 mod memory;
 mod relay;
 mod sweep;
@@ -46,6 +47,7 @@ pub fn run<T: Send>(
 }
 
 /// A run's setting.
+#[derive(Clone)]
 pub struct Network {
     parties: usize,
     threads: usize,

@@ -101,6 +101,10 @@ impl Challenge {
         sums: &mut [Vec<Poly<Coefficient>>],
     ) {
         for (i, limb) in ring.limbs().iter().enumerate() {
+            // Some relations' targets are zero modulo some primes. Targets are public.
+            if target.limb(i).iter().all(|&residue| residue == 0) {
+                continue;
+            }
             limb.inverse(target.limb_mut(i));
             for (column, power) in self.powers(statement) {
                 let add = |sum: &mut _, term: &_, minus| add_residues(limb, sum, term, minus);

@@ -70,7 +70,7 @@ pub fn prove_ciphertexts(
     let mut first_message = |masks: &[Rows]| -> Digest {
         commitment.clone_from(&blinding);
         for (sum, mask) in commitment[1..].iter_mut().zip(masks) {
-            own.ring().add(sum, &own.encoding.matrix.image(mask)[0]);
+            own.ring().add(sum, &own.encoding.image(mask)[0]);
         }
         digest(commitment.iter().cloned())
     };
@@ -100,7 +100,7 @@ pub fn prove_ciphertexts(
     their_scheme.shift(&mixed);
     for ((sum, mixed), response) in target[1..].iter_mut().zip(&mixed).zip(&answer.responses) {
         theirs.ring().add(sum, &mixed[1]);
-        let encoded = theirs.encoding.matrix.image(response);
+        let encoded = theirs.encoding.image(response);
         theirs.ring().subtract(sum, &encoded[0]);
     }
 
@@ -164,7 +164,7 @@ impl<'a> Scheme<'a> {
     fn commit_to_zero(&self, opening: &Witness) -> Vec<Poly<Evaluation>> {
         let widen = |row: &[i32]| row.iter().map(|&value| value.into()).collect();
         let rows = Rows::new(opening.iter().map(|row| widen(row)).collect());
-        let mut commitment = self.relation().matrix.image(&rows);
+        let mut commitment = self.relation().image(&rows);
         commitment.truncate(1 + self.hiding.len());
         commitment
     }

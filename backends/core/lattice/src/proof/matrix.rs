@@ -2,7 +2,8 @@
 
 use zeroize::Zeroizing;
 
-use crate::{Coefficient, Evaluation, Integer, Poly, Ring, Sign};
+use super::Shape;
+use crate::{Evaluation, Integer, Limb, Modulus, Poly, Ring, Words};
 
 /// A weighted sum of a witness's rows, which a ring element may multiply.
 #[derive(Clone)]
@@ -41,56 +42,70 @@ pub struct Matrix<'a> {
 }
 
 impl Matrix<'_> {
-    /// The product with integer polynomials of any size, one result for each equation.
-    pub fn image<Row: AsRef<[i64]>>(&self, rows: &[Row]) -> Vec<Poly<Evaluation>> {
+    /// The product with integer polynomials within the ranges of `shape`, one result for each equation.
+    pub(super) fn image(&self, shape: &Shape, rows: &[Vec<i64>]) -> Vec<Poly<Evaluation>> {
         let ring = self.ring;
         let mut image = vec![ring.zero(); self.equations.len()];
-        let terms: Vec<_> = (self.equations.iter().enumerate())
+        let mut terms: Vec<_> = (self.equations.iter().enumerate())
             .flat_map(|(equation, terms)| terms.iter().map(move |term| (equation, term)))
             .collect();
-        let (mut sum, mut spare) = (Zeroizing::new(ring.zero()), None);
-        for (index, (_, Term { rows: weights, .. })) in terms.iter().enumerate() {
-            let shares_the_sum = |(_, term): &&(usize, &Term)| term.rows == *weights;
-            if terms[..index].iter().any(|term| shares_the_sum(&term)) {
-                continue;
-            }
-            self.transform_sum(rows, weights, &mut sum, &mut spare);
-            for (equation, term) in terms[index..].iter().filter(shares_the_sum) {
-                match term.factor {
-                    None => ring.add(&mut image[*equation], &sum),
-                    Some(factor) => ring.add_dot(&mut image[*equation], &[(factor, &sum)]),
+        terms.sort_by_key(|&(_, term)| &term.rows);
+        let rows: Vec<_> = (rows.iter().zip(&shape.range_bits))
+            .map(|(row, &bits)| Raised::new(row, bits))
+            .collect();
+        let mut sum = Zeroizing::new(Words::zeroed(ring.degree()));
+        for (i, limb) in ring.limbs().iter().enumerate() {
+            for uses in terms.chunk_by(|(_, first), (_, second)| first.rows == second.rows) {
+                reduce_sum(limb, &rows, &uses[0].1.rows, &mut sum);
+                limb.forward(&mut sum);
+                for &(equation, term) in uses {
+                    let image = image[equation].limb_mut(i);
+                    match term.factor {
+                        None => limb.add(image, &sum),
+                        Some(factor) => limb.add_dot(image, &[(&sum, factor.limb(i))]),
+                    }
                 }
             }
         }
         image
     }
+}
 
-    fn transform_sum<Row: AsRef<[i64]>>(
-        &self,
-        rows: &[Row],
-        weights: &[(usize, Integer)],
-        sum: &mut Poly<Evaluation>,
-        spare: &mut Option<Zeroizing<Poly<Coefficient>>>,
-    ) {
-        let ring = self.ring;
-        let words = |row: usize| bytemuck::cast_slice(rows[row].as_ref());
-        let [(first, weight), others @ ..] = weights else {
-            return sum.residues_mut().fill(0);
+/// A row plus 2^`bits`, which makes it positive, in pieces that [`Limb::combine`] takes.
+struct Raised {
+    bits: u32,
+    pieces: Vec<Zeroizing<Vec<u64>>>,
+}
+
+impl Raised {
+    const PIECE_BITS: u32 = Modulus::FAST_BITS;
+
+    fn new(row: &[i64], bits: u32) -> Self {
+        let piece = |shift: u32| {
+            let cut = |&value: &i64| {
+                (value + (1 << bits)) as u64 >> shift & ((1 << Self::PIECE_BITS) - 1)
+            };
+            Zeroizing::new(row.iter().map(cut).collect())
         };
-        ring.set_integers(sum, words(*first), 64, Sign::Centred);
-        if *weight != 1 {
-            ring.scale(sum, weight);
-        }
-        for (row, weight) in others {
-            let term = spare.get_or_insert_with(|| Zeroizing::new(ring.zero()));
-            ring.set_integers(term, words(*row), 64, Sign::Centred);
-            for (i, limb) in ring.limbs().iter().enumerate() {
-                let weight = limb.modulus().reduce(weight);
-                limb.combine(sum.limb_mut(i), 1, &[(weight, term.limb(i))]);
-            }
-        }
-        for (i, limb) in ring.limbs().iter().enumerate() {
-            limb.forward(sum.limb_mut(i));
+        let shifts = (0..=bits).step_by(Self::PIECE_BITS as usize);
+        Self {
+            bits,
+            pieces: shifts.map(piece).collect(),
         }
     }
+}
+
+/// `sum` = Σ weight·row, modulo one prime.
+fn reduce_sum(limb: &Limb, rows: &[Raised], weights: &[(usize, Integer)], sum: &mut [u64]) {
+    let (mut terms, mut excess) = (Vec::new(), Integer::new());
+    for (row, weight) in weights {
+        let Raised { bits, pieces } = &rows[*row];
+        excess -= weight.clone() << bits;
+        for (piece, place) in pieces.iter().zip(0..) {
+            let weight = weight.clone() << (place * Raised::PIECE_BITS);
+            terms.push((limb.modulus().reduce(&weight), &piece[..]));
+        }
+    }
+    sum.fill(limb.modulus().reduce(&excess));
+    limb.combine(sum, 1, &terms);
 }

@@ -16,6 +16,11 @@ pub struct Relation<'a> {
 }
 
 impl Relation<'_> {
+    /// A·`rows`, for masks, responses or a witness.
+    pub(super) fn image(&self, rows: &[Vec<i64>]) -> Vec<Poly<Evaluation>> {
+        self.matrix.image(self.shape, rows)
+    }
+
     /// Proves this relation for `witnesses`, and takes the peer's answer for `statements` of its own.
     fn interact(
         &self,
@@ -24,7 +29,7 @@ impl Relation<'_> {
         theirs: (&Shape, usize),
     ) -> Result<Answer> {
         let mut first_message =
-            |masks: &[Rows]| digest(masks.iter().flat_map(|mask| self.matrix.image(mask)));
+            |masks: &[Rows]| digest(masks.iter().flat_map(|mask| self.image(mask)));
         let own = (self.shape, witnesses);
         Ok(interact(party, own, theirs, &mut first_message)?.1)
     }
@@ -36,7 +41,7 @@ impl Relation<'_> {
         subtract: impl Fn(usize, &mut [Poly<Evaluation>]),
     ) -> Result<()> {
         let masked = |(column, response): (usize, &Rows)| {
-            let mut image = self.matrix.image(response);
+            let mut image = self.image(response);
             subtract(column, &mut image);
             image
         };

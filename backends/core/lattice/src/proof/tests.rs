@@ -1,9 +1,10 @@
 use weir_party::{Party, Prg, Result};
 use weir_testkit::Network;
 
-use super::interaction::{decode, encode, respond, sample_masks};
+use super::challenge::Rows;
+use super::interaction::{decode, encode, interact, respond, sample_masks};
 use super::*;
-use crate::{Evaluation, NativeRing, Poly, Ring, primes, sample};
+use crate::{Evaluation, Integer, NativeRing, Poly, Ring, primes, sample};
 
 const DEGREE: usize = 64;
 const STATEMENTS: usize = 5;
@@ -54,7 +55,6 @@ fn prove(
     let image = |witness: &Witness| {
         let widen = |row: &[i32]| row.iter().map(|&x| i64::from(x)).collect::<Vec<_>>();
         relation
-            .matrix
             .image(&[widen(&witness[0]), widen(&witness[1])])
             .remove(0)
     };
@@ -134,4 +134,68 @@ fn answers_of_another_length_are_refused() {
     ] {
         assert!(decode(&shape, 1, bad).is_err());
     }
+}
+
+#[test]
+fn an_image_is_exact_at_the_edges_of_wide_and_narrow_rows() {
+    let (ring, weight) = (&ring(), Integer::from(-3) << 70_u32);
+    let spreads = [Spread::within(2_f64.powi(40)), Spread::ternary()];
+    let shape = &Shape::new(DEGREE, Challenges::Monomials, 1, &spreads);
+    assert!(shape.range_bits[0] > 50);
+    let edges = |&bits: &u32| [-1 << bits, (1 << bits) - 1, 0, -1].repeat(DEGREE / 4);
+    let rows: Vec<Vec<i64>> = shape.range_bits.iter().map(edges).collect();
+    let equations = vec![vec![Term::sum([(0, weight.clone()), (1, 1.into())])]];
+    let found = Matrix { ring, equations }.image(shape, &rows).remove(0);
+    let found = ring.inverse(found);
+    for (i, limb) in ring.limbs().iter().enumerate() {
+        for (at, &residue) in found.limb(i).iter().enumerate() {
+            let expected = weight.clone() * rows[0][at] + rows[1][at];
+            assert_eq!(residue, limb.modulus().reduce(&expected));
+        }
+    }
+}
+
+#[test]
+fn the_density_ratio_is_that_of_the_gaussian() {
+    for bound in [21, 1 << 29] {
+        let spread = Spread::within(bound.into());
+        let shape = Shape::new(DEGREE, Challenges::Monomials, STATEMENTS as u64, &[spread]);
+        let witnesses = vec![vec![row(&[bound.into(); DEGREE])]; STATEMENTS];
+        let mut masks = sample_masks(&shape, &mut Prg::from_seed(&[1; 32]));
+        let log_weight = |masks: &[Rows]| -> f64 {
+            let values = masks.iter().flat_map(|column| &column[0]);
+            let squares = values.map(|&value| (value as f64 / shape.deviation(0)).powi(2));
+            squares.sum::<f64>() / -2.0 * std::f64::consts::LOG2_E
+        };
+        let (before, challenge) = (
+            log_weight(&masks),
+            Challenge::new(&shape, STATEMENTS, &[1; 32], 1),
+        );
+        let found = respond(&shape, &witnesses, &challenge, &mut masks) as f64 / 2_f64.powi(64);
+        assert!((found / (before - log_weight(&masks)) - 1.0).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn a_quarter_of_honest_attempts_are_withheld() {
+    const PROOFS: usize = 100;
+    let (shape, witnesses) = (shape(Challenges::Monomials), witnesses(1, 1));
+    let parties = weir_testkit::run(2, |party| {
+        let mut attempts = 0;
+        for _ in 0..PROOFS {
+            let mut count = |_: &[Rows]| {
+                attempts += 1;
+                [0; 32]
+            };
+            interact(
+                party,
+                (&shape, &witnesses),
+                (&shape, STATEMENTS),
+                &mut count,
+            )?;
+        }
+        Ok(attempts - PROOFS)
+    });
+    // 75 on average, with deviation 10. Without the bound M, there would be one or two.
+    assert!((20..170).contains(&(parties[0].output + parties[1].output)));
 }

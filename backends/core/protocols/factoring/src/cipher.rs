@@ -65,7 +65,7 @@ impl Sums<'_> {
     }
 }
 
-/// Weir's engine: eight numbers at a time on AVX-512 IFMA, else on GMP.
+/// Weir's engine: eight numbers at a time on AVX-512 IFMA or AVX2, else on GMP.
 pub struct NativeCiphers;
 
 impl Ciphers for NativeCiphers {

@@ -1,5 +1,7 @@
 //! Random numbers, primes and remainders for the keys.
 
+use std::sync::LazyLock;
+
 use rug::Integer;
 use rug::integer::IsPrime;
 use rug::ops::RemRounding;
@@ -27,10 +29,19 @@ pub fn random_prime(
     loop {
         let cofactor = (random_below(prg, &span) + &least) | 1u32;
         let candidate: Integer = Integer::from(&cofactor * step) + 1;
-        if suits(&cofactor) && candidate.is_probably_prime(PRIME_TESTS) != IsPrime::No {
+        let is_prime = || candidate.is_probably_prime(PRIME_TESTS) != IsPrime::No;
+        if !has_small_factor(&candidate) && suits(&cofactor) && is_prime() {
             return candidate;
         }
     }
+}
+
+/// GMP tries few divisors before its first exponentiation. These spare a third of those.
+fn has_small_factor(candidate: &Integer) -> bool {
+    static PRODUCTS: LazyLock<[Integer; 2]> =
+        LazyLock::new(|| [47, 1 << 16].map(|limit| Integer::primorial(limit).into()));
+    let shares_a_factor = |product| Integer::from(candidate.gcd_ref(product)) != 1;
+    PRODUCTS.iter().any(shares_a_factor)
 }
 
 /// `1/value` modulo `modulus`, for numbers that a key's construction makes coprime.

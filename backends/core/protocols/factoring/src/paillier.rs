@@ -58,7 +58,13 @@ impl SecretKey {
         let q = random_prime(prg, bits / 2, &two, coprime);
         let n = Integer::from(&p * &q);
         let h = &n - random_below(prg, &n).square() % &n;
-        let h_n = h.secure_pow_mod(&n, &n.clone().square());
+        // Modulo p², a p-th power depends only on its base modulo p.
+        let half = |p: &Integer, q: &Integer| {
+            let base = h.clone().secure_pow_mod(q, p);
+            base.secure_pow_mod(p, &p.clone().square())
+        };
+        let squares = [&p, &q].map(|prime| prime.clone().square());
+        let h_n = Crt::new(squares).combine((half(&p, &q), half(&q, &p)));
         Self {
             public: PublicKey { n, h_n },
             primes: [p, q],

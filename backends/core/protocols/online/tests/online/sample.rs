@@ -2,8 +2,8 @@
 
 use serde_json::json;
 use weir_online::{Amounts, Kind, Sharing, sample};
-use weir_party::Outcome;
-use weir_testkit::Network;
+use weir_party::{Outcome, Result};
+use weir_testkit::{Finished, Network};
 
 use crate::dealer::{Dealer, FIELD, PASSIVE, RING};
 use crate::stored::Store;
@@ -27,17 +27,30 @@ fn amounts(dealer: &Dealer) -> Amounts {
     kinds[..made].iter().map(|&kind| (kind, ROWS)).collect()
 }
 
-fn run(dealer: &Dealer, store: &Store) -> Result<Outcome, String> {
-    let mut ended = Network::new(2).try_run(|party| {
+fn attempt(network: &Network, dealer: &Dealer, store: &Store) -> Vec<Result<Finished<Outcome>>> {
+    network.try_run(|party| {
         let stored = json!({
             "folder": store.folder(party.id()), "name": "run", "security_bits": 128,
             "modulus": dealer.outcome().modulus, "mac_modulus": dealer.outcome().mac_modulus,
         });
         let keys = json!({"bits": dealer.bits, "count": COUNT, "preprocessing": stored});
         sample(party, &serde_json::from_value(keys).expect("valid keys"))
-    });
-    let first = ended.remove(0).map_err(|cause| cause.to_string())?;
-    Ok(first.output)
+    })
+}
+
+fn run(dealer: &Dealer, store: &Store) -> Result<Outcome, String> {
+    let first = attempt(&Network::new(2), dealer, store).remove(0);
+    Ok(first.map_err(|cause| cause.to_string())?.output)
+}
+
+#[test]
+fn fuzzed_messages_name_their_sender_or_a_check() {
+    for dealer in [PASSIVE, RING, FIELD] {
+        Network::new(2).fuzz(6, |network| {
+            let store = Store::dealt(&dealer, &amounts(&dealer), |_| {});
+            attempt(network, &dealer, &store)
+        });
+    }
 }
 
 #[test]

@@ -260,3 +260,25 @@ fn the_joint_key_is_not_chosen_by_whoever_speaks_second() {
     let error = ends[0].as_ref().unwrap_err().to_string();
     assert_eq!(error, "party 1 opened a commitment to another value");
 }
+
+/// Or a rushing party could aim its message at a rounding boundary.
+#[test]
+fn the_offsets_are_tossed_after_the_messages_are_fixed() {
+    let keys = keys(31, DEGREE as u64, Active);
+    let tower = toy(Variant::Homomorphic, &keys);
+    let lengths = Arc::new(Mutex::new(Vec::new()));
+    let recorder = Arc::clone(&lengths);
+    let network = Network::new(2).tamper(move |envelope, message| {
+        recorder.lock().push((envelope.from, message.len()));
+    });
+    network.run(|party| run_toy(party, &tower, &keys));
+    // Whoever answers a challenge last has nothing more to send for the proof, and then a coin.
+    for party in [0, 1] {
+        let lengths = lengths.lock();
+        let mut sent = lengths.iter().filter(|(from, _)| *from == party);
+        assert_eq!(
+            sent.next_back(),
+            Some(&(party, size_of::<weir_party::Seed>()))
+        );
+    }
+}

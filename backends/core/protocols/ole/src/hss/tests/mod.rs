@@ -105,21 +105,30 @@ fn moduli_meet_the_propositions_and_the_security_table() {
 
 #[test]
 fn active_roundings_survive_a_boundary_and_a_halved_error() {
-    let tower = toy(Variant::SecretKey, &small(Active));
-    // The shares sum to 7/2. Doubled, they would round apart.
-    let half: Integer = (tower.q.modulus().clone() + 1) / 2;
-    let boundary: Integer = tower.q_over_p.clone() / 2;
-    let values: [Integer; 2] = [(boundary.clone() + 4) * &half, (3 - boundary) * &half];
-    let rounded = weir_testkit::run(2, |party| {
-        let (mut share, mut rounded) = (tower.q.zero(), tower.p.zero());
-        tower.q.transform_small(&mut share, &[1; DEGREE]);
-        tower.q.scale(&mut share, &values[party.id()]);
-        Rounding::agree(party, &tower)?.to_p(&mut share, &mut rounded);
-        Ok(rounded)
-    });
-    let mut sum = rounded[0].output.clone();
-    tower.p.add(&mut sum, &rounded[1].output);
-    assert!(sum == tower.p.zero());
+    let tower = &toy(Variant::SecretKey, &small(Active));
+    let Tower { m, p, q, .. } = tower;
+    for (from, to) in [(q, p), (p, m)] {
+        // The shares sum to 7/2. Doubled, they would round apart.
+        let half: Integer = (from.modulus().clone() + 1) / 2;
+        let boundary: Integer = from.modulus().clone() / to.modulus() / 2;
+        let values: [Integer; 2] = [(boundary.clone() + 4) * &half, (3 - boundary) * &half];
+        let rounded = weir_testkit::run(2, |party| {
+            let (mut share, mut rounded) = (from.zero(), to.zero());
+            from.transform_small(&mut share, &[1; DEGREE]);
+            from.scale(&mut share, &values[party.id()]);
+            let rounding = Rounding::agree(party, tower)?;
+            if to.modulus() == p.modulus() {
+                rounding.to_p(&mut share, &mut rounded);
+            } else {
+                rounding.double(p, &mut share);
+                rounding.to_m(&mut share, &mut rounded);
+            }
+            Ok(rounded)
+        });
+        let mut sum = rounded[0].output.clone();
+        to.add(&mut sum, &rounded[1].output);
+        assert!(sum == to.zero());
+    }
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Active `ole-ahe`: forged replies, oversized rows, and what hides each input.
 
-use weir_lattice::proof::row;
+use weir_lattice::proof::{Spread, row};
 
 use super::*;
+use crate::hss::digits::Digits;
 use crate::polys::{pack, restrict};
 use crate::testing::assert_caught;
 
@@ -138,9 +139,11 @@ fn the_modulus_absorbs_what_the_proofs_let_through() {
         let parameters = Parameters::choose(Variant::Homomorphic, &keys(bits, count, Active));
         let parameters = parameters.unwrap();
         let [m, scale, _] = (parameters.primes.each_ref()).map(|level| primes::product(level));
-        let error = parameters.shape(Role::Alice).unwrap().proven(1);
-        let worst = error * parameters.degree as f64 * m.to_f64() / 2.0;
-        assert!(scale.to_f64() > worst * count as f64 * 2_f64.powi(40));
+        let [alice, bob] = [Role::Alice, Role::Bob].map(|role| parameters.shape(role).unwrap());
+        let by_alice = alice.proven(1) * parameters.degree as f64 * m.to_f64() / 2.0;
+        let by_bob = Spread::error().stretch(parameters.degree) * Digits::new(bits).proven(0, bob);
+        let coefficients = count.next_multiple_of(parameters.degree as u64) as f64;
+        assert!(scale.to_f64() > by_alice.max(by_bob) * coefficients * 2_f64.powi(41));
         let widest = weir_lattice::security::max_modulus_bits(parameters.degree);
         assert!((m * scale).significant_bits() <= widest);
         assert_eq!(parameters.statistical_bits(), 40);

@@ -1,12 +1,17 @@
 //! ABY's engines, where ABY is installed. tests/backends checks whole protocols on them.
 #![cfg(aby)]
 
-use weir_aby::{AbyCiphers, AbyOt, make_triples};
+mod fuzz;
+
+use std::sync::Mutex;
+
+use weir_aby::{AbyCiphers, AbyOt};
 use weir_factoring::{Ciphers, Integer, Sums, dgk, paillier};
 use weir_ot::{OtEngine, ROW, Variant};
-use weir_party::{Party, Phase, Preset, Prg, Result};
-use weir_testkit::Network;
-use weir_triples::TripleKeys;
+use weir_party::{Phase, Prg, Result};
+
+/// A process can hold one DGK secret key at a time.
+static DGK: Mutex<()> = Mutex::new(());
 
 /// Stock ABY loses the end of about one small batch in five.
 #[test]
@@ -42,27 +47,8 @@ fn a_thousand_small_batches_are_right_and_never_repeat_a_pad() {
 }
 
 #[test]
-fn a_short_message_never_reaches_aby() {
-    let keys = TripleKeys {
-        bits: 8,
-        count: 1,
-        preset: Preset::Paper,
-    };
-    // Party 1's first message of the base OTs, and its first of the extension.
-    for spoilt in [0, 2] {
-        let network = Network::new(2).tamper(move |envelope, payload| {
-            if envelope.from == 1 && envelope.index == spoilt {
-                payload.pop();
-            }
-        });
-        let ended = network.try_run(|party: &Party| make_triples(party, &keys));
-        let error = ended[0].as_ref().expect_err("party 0 must abort");
-        assert!(error.to_string().starts_with("party 1 sent"), "{error}");
-    }
-}
-
-#[test]
 fn bad_dgk_keys_are_refused() {
+    let _turn = DGK.lock();
     let sizes = dgk::Sizes {
         modulus: 512,
         subgroup: 64,
