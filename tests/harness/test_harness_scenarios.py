@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from harness_support import TOY
@@ -6,9 +7,9 @@ from harness_support import TOY
 from weir.cli.listings import print_plan
 from weir.errors import WeirError
 from weir.paths import ROOT, find_scenario
-from weir.planning.capacity import require_room
-from weir.planning.plan import into_batches, make_plan, started_cells
+from weir.planning.plan import into_batches, make_plan
 from weir.reading.values import parse_integer
+from weir.sweep import Sweep
 
 HEAD = f"backend_paths: ['{TOY}']\nrepetitions: 1\nexperiments:\n"
 CLEAN = HEAD + (
@@ -305,16 +306,21 @@ def test_runs_of_one_topology_share_a_batch(plan):
 
 def test_a_run_that_cannot_fit_is_refused_with_the_estimate(plan, tmp_path, monkeypatch):
     with pytest.raises(WeirError, match=r"s\.yaml:4: .* 49,152\.0 GiB of disk"):
-        require_room(
-            started_cells(plan(CLEAN.replace("1048576", "2^40")).runs), tmp_path / "out", False
-        )
+        Sweep(plan(CLEAN.replace("1048576", "2^40")), tmp_path / "out").run_directly()
     monkeypatch.setattr("weir.planning.capacity.memory_bytes", lambda: 2**30)
+    crowd = Sweep(plan(HEAD + "  - {protocol: toy-echo, parties: 64}"), tmp_path / "out")
     with pytest.raises(WeirError, match=r"4\.0 GiB of memory, and this machine has 1\.0 GiB"):
-        require_room(
-            started_cells(plan(HEAD + "  - {protocol: toy-echo, parties: 64}").runs),
-            tmp_path,
-            False,
-        )
+        crowd.run_directly()
+    crowd.require_room(runs_here=False)
+    assert not (tmp_path / "out").exists()
+
+
+def test_shares_that_are_kept_add_up(plan, tmp_path, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=100 << 20))
+    thrice = plan(CLEAN.replace("repetitions: 1", "repetitions: 3"))
+    Sweep(thrice, tmp_path).require_room()
+    with pytest.raises(WeirError, match=r"144\.0 MiB of disk for its shares, with the others"):
+        Sweep(thrice, tmp_path, keep_shares=True).require_room(runs_here=False)
 
 
 @pytest.mark.parametrize(

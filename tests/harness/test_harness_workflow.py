@@ -92,10 +92,11 @@ def test_bare_snakemake_fails_when_a_run_does_but_reports_first(tmp_path):
 
 def test_check_prints_the_plan_or_the_mistake_and_writes_nothing(tmp_path):
     write_scenario(tmp_path / "s.yaml", triples(bits=[8, 16]))
-    heading, *table, _, total = call(*WEIR, "check", "s.yaml").stdout.splitlines()
+    heading, *table, _, total, room = call(*WEIR, "check", "s.yaml").stdout.splitlines()
     assert heading.startswith("toy-triples: backend=toy network=local parties=2 count=100 ")
     assert [line.strip() for line in table if line[:4] != "    "] == ["bits", "8", "16"]
     assert "2 cells x 1 repetition = 2 runs" in total
+    assert room == "At a time: about 16.0 MiB of memory and 4.7 KiB of disk"
     write_scenario(tmp_path / "s.yaml", triples(bits=65))
     refused = call(*WEIR, "check", "s.yaml")
     assert refused.returncode == 2

@@ -65,6 +65,7 @@ class Invocation:
         with exiting_on_error():
             if on_cluster:
                 jobs.require_fit_for_cluster(self.sweep)
+            self.sweep.require_room(runs_here=not on_cluster)
             self.sweep.begin()
         shutil.rmtree(self.sweep.store.folder / _CALLS, ignore_errors=True)
         for name, runs in self.jobs.items():

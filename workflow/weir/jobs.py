@@ -73,6 +73,7 @@ def do_job(order: Path, settings: Settings) -> None:
         # Shares on a network's file system would be slow to write, and would leave the node.
         scratch = Path(tempfile.gettempdir())
         sweep = Sweep(replace(plan, runs=runs), settings.out, settings.keep_shares, scratch)
+        sweep.require_room()
         sweep.measure(sweep.pending)
 
 

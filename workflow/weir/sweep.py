@@ -11,7 +11,7 @@ from pathlib import Path
 from weir.errors import WeirError
 from weir.files import nearest_existing, write_atomically
 from weir.locks import claim_folder, machine_shared
-from weir.planning.capacity import require_room
+from weir.planning.capacity import require_disk, require_memory
 from weir.planning.plan import Batch, Plan, Run, into_batches, started_cells
 from weir.results.store import Record, Store
 from weir.runner.batch import Runner
@@ -35,7 +35,15 @@ class Sweep:
         self.batches = into_batches(self.pending)
         self._done = len(plan.runs) - len(self.pending)
         self._runner = Runner(plan, self.store, keep_shares, self._announce)
-        require_room(started_cells(self.pending), self.store.folder, keep_shares)
+
+    def require_room(self, runs_here: bool = True) -> None:
+        """A cluster's login node holds only the shares that are kept, and runs nothing."""
+        cells, store = started_cells(self.pending), self.store
+        if runs_here:
+            require_memory(cells)
+            require_disk(cells, store.node_scratch or store.folder, keep_shares=False)
+        if self.keep_shares:
+            require_disk(cells, store.folder, keep_shares=True)
 
     def is_complete(self) -> bool:
         """Whether every run is recorded, and the table and the report are whole and current."""
@@ -92,6 +100,7 @@ class Sweep:
 
     def run_directly(self) -> list[Record]:
         """Every step but the report. Returns the plan's records."""
+        self.require_room()
         for name in self.builds:
             self.build(name)
         self.measure(self.pending)

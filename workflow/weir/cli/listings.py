@@ -8,7 +8,7 @@ from pathlib import Path
 from weir.builds import Build
 from weir.errors import WeirError
 from weir.paths import cache
-from weir.planning.capacity import require_room
+from weir.planning.capacity import format_size, require_disk, require_memory
 from weir.planning.plan import Run, into_batches, make_plan, started_cells
 from weir.reading.values import one_of
 from weir.registry.backends import backends_offering, find_backends, load_tool, protocol_names
@@ -24,7 +24,8 @@ _USUAL = {"channel": "tls", "source": "measured"}
 
 def print_plan(scenario: Path, full: bool) -> None:
     plan = make_plan(scenario, full)
-    require_room(started_cells(plan.runs), plan.default_folder, keep_shares=False)
+    cells = started_cells(plan.runs)
+    memory, disk = require_memory(cells), require_disk(cells, plan.default_folder, False)
     unasked = make_plan(scenario, full=True) if plan.scenario.has_full_grid and not full else None
     firsts = [run for run in plan.runs if run.repetition == 1]
     by_protocol = defaultdict(list)
@@ -41,12 +42,14 @@ def print_plan(scenario: Path, full: bool) -> None:
         f"{repetitions} = {_counted(len(plan.runs), 'run')}, "
         f"on {_counted(len(into_batches(plan.runs)), 'testbed')}"
     )
+    if memory:
+        print(f"At a time: about {format_size(memory)} of memory and {format_size(disk)} of disk")
     if unasked:
         print(f"With --full: {_counted(len(unasked.runs), 'run')}")
     if builds := plan.builds_for(plan.runs):
         print(f"To build first: {', '.join(builds)}")
-    for reason, cells in Counter(run.unsupported for run in firsts if run.unsupported).items():
-        print(f"Unsupported ({_counted(cells, 'cell')}): {reason}")
+    for reason, number in Counter(run.unsupported for run in firsts if run.unsupported).items():
+        print(f"Unsupported ({_counted(number, 'cell')}): {reason}")
 
 
 def _print_cells(protocol: str, runs: Sequence[Run]) -> None:

@@ -23,6 +23,8 @@ def run_workflow(
         print(f"Nothing to be done: all {len(sweep.plan.runs):,} runs are recorded.")
         print_outcome(store)
         return 0
+    # Before the folder is made. Only Snakemake knows where another profile runs its jobs.
+    sweep.require_room(runs_here=profile == "default")
     store.folder.mkdir(parents=True, exist_ok=True)
     Settings(scenario, store.folder, keep_shares, full=full).export()
     arguments = [

@@ -21,26 +21,32 @@ def fits_in_memory(cell: Cell) -> bool:
     return _memory(cell) <= memory_bytes()
 
 
-def require_room(cells: Iterable[Cell], out: Path, keep_shares: bool) -> None:
-    """`cells` has an entry for each run that starts processes."""
-    memory = memory_bytes()
-    free = shutil.disk_usage(nearest_existing(out)).free
-    kept = 0
+def require_memory(cells: Iterable[Cell]) -> int:
+    """Returns the most that one of them needs on this machine."""
+    here = [cell for cell in dict.fromkeys(cells) if not cell.site.inventory]
+    for cell in here:
+        if not fits_in_memory(cell):
+            raise cell.experiment.error(
+                f"{cell.describe()} needs about {format_size(_memory(cell))} of memory, "
+                f"and this machine has {format_size(memory_bytes())}"
+            )
+    return max(map(_memory, here), default=0)
+
+
+def require_disk(cells: Iterable[Cell], place: Path, keep_shares: bool) -> int:
+    """Returns the most that is needed at a time. `cells` has an entry for each run."""
+    free = shutil.disk_usage(nearest_existing(place)).free
+    most = 0
     for cell, repetitions in Counter(cells).items():
-        needed = _memory(cell)
-        if needed > memory and not cell.site.inventory:
-            raise cell.experiment.error(
-                f"{cell.describe()} needs about {format_size(needed)} of memory, "
-                f"and this machine has {format_size(memory)}"
-            )
         shares = disk_per_party(cell) * cell.processes if cell.site.collect_shares else 0
-        kept += shares * repetitions if keep_shares else 0
-        if max(shares, kept) > free:
-            others = ", with the others that are kept" if kept > shares else ""
+        most = most + shares * repetitions if keep_shares else max(most, shares)
+        if most > free:
+            others = ", with the others that are kept" if most > shares else ""
             raise cell.experiment.error(
-                f"{cell.describe()} needs about {format_size(max(shares, kept))} of disk for its "
-                f"shares{others}, and {out} has {format_size(free)} free"
+                f"{cell.describe()} needs about {format_size(most)} of disk for its "
+                f"shares{others}, and {place} has {format_size(free)} free"
             )
+    return most
 
 
 def _memory(cell: Cell) -> int:
