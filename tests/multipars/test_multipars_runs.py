@@ -1,15 +1,19 @@
 """Multipars and the interpolation packing at their real sizes, between separate processes."""
 
-CAPACITY = 21845
 
-
-def test_a_small_count_pays_for_one_ciphertext(run_cell):
+def test_a_small_count_pays_for_one_ciphertext_of_a_small_ring(run_cell):
     record = run_cell(protocol="multipars", count=1000, input_masks=100).record
-    assert record["produced"] == CAPACITY
+    assert record["produced"] == 16472
+    assert record["parameters"]["vole_index"] == 32377
     assert record["parameters"]["proof_batch"] == 1
     assert (record["adversary"], record["dealer"]) == ("active", False)
     assert record["security_bits"] == 128
     assert record["statistical_bits"] >= 40
+
+
+def test_a_larger_count_takes_the_largest_ring(run_cell):
+    record = run_cell(protocol="multipars", bits=8, mac_bits=46, count=30_000).record
+    assert (record["produced"], record["parameters"]["vole_index"]) == (32768, 65537)
 
 
 def test_a_dealers_keys_have_the_papers_sizes(run_cell):

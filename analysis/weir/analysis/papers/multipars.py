@@ -101,9 +101,10 @@ def _without_masks(row: Row, column: str, times: int, table: str) -> Why:
     """Two parties give two proofs. A row of a proof has 2 polynomials of 2M coefficients."""
     saved = 16 * PAPER.row(table, k=row["k"], use="vole").number("log_q1") / times / 1000
     return Why.predicting(
-        row.number(column) - saved,
+        row.number(column) - saved - 6 * row.number("s") / 1000,
         "Weir's verifier recomputes the V masking ciphertexts of each proof, so they are never"
-        " sent. That saves 16 · log q1 · V/U bits a triple.",
+        " sent. That saves 16 · log q1 · V/U bits a triple. Truncation opens subset sums of the"
+        " low bits, not all of them, which saves 6s more.",
     )
 
 

@@ -1,8 +1,10 @@
-//! Products modulo X^m − 1 or Φ_m and a word prime, by zero-padded power-of-two transforms.
+//! Products modulo X^n − 1 or Φ_m and a word prime, by power-of-two transforms.
 //!
-//! The plain product P has under 2m coefficients. Where N + n is enough for that, with n < N, it
-//! is taken modulo X^N + 1 and X^n + 1, which is cheaper than one transform of 2N. The first is 2
-//! modulo the second, so the results give P = P₁ + (X^N + 1)·(P₂ − P₁)/2.
+//! The plain product P is under twice as long as its factors. Where N + n is enough for that, with
+//! n < N, it is taken modulo X^N + 1 and X^n + 1, which is cheaper than one transform of 2N. The
+//! first is 2 modulo the second, so the results give P = P₁ + (X^N + 1)·(P₂ − P₁)/2.
+//!
+//! X^N − 1 needs no padding: it is X^N + 1 once X is scaled by a root ψ of that.
 
 use weir_lattice::{Limb, Modulus, Result, RingEngine, Words};
 use weir_party::cpu;
@@ -10,8 +12,10 @@ use weir_party::cpu;
 use crate::residues::Centred;
 use crate::{Planes, Wide};
 
-/// The smallest transform of an engine.
-const MIN_SIZE: usize = 16;
+/// The shortest transform, which holds a padded plane.
+const MIN_SIZE: usize = 32;
+/// N/n is at most this, since folding takes that many steps.
+const MAX_FOLDS: usize = 64;
 
 /// The ring that products are taken in.
 #[derive(Clone, Copy)]
@@ -23,19 +27,27 @@ pub enum Quotient {
 }
 
 impl Quotient {
-    /// The order of X, and the exponent of the first coefficient.
-    fn shape(self) -> (usize, usize) {
+    /// The number of coefficients.
+    fn len(self) -> usize {
         match self {
-            Self::Cyclic(period) => (period, 0),
-            Self::Cyclotomic(period) => (period, 1),
+            Self::Cyclic(period) => period,
+            Self::Cyclotomic(index) => index - 1,
         }
+    }
+
+    fn is_twisted(self) -> bool {
+        matches!(self, Self::Cyclic(period) if period.is_power_of_two() && period >= MIN_SIZE)
     }
 
     /// N and n. With n = 0 there is one transform.
     fn sizes(self) -> (usize, usize) {
-        let needed = (2 * self.shape().0).max(2 * MIN_SIZE);
+        if self.is_twisted() {
+            return (self.len(), 0);
+        }
+        let needed = 2 * self.len().max(MIN_SIZE);
         let half = needed.next_power_of_two() / 2;
-        match (needed - half).next_power_of_two().max(MIN_SIZE) {
+        let least = MIN_SIZE.max(half / MAX_FOLDS);
+        match (needed - half).next_power_of_two().max(least) {
             rest if rest < half => (half, rest),
             _ => (2 * half, 0),
         }
@@ -45,6 +57,11 @@ impl Quotient {
     pub fn prime_step(self) -> u64 {
         2 * self.sizes().0 as u64
     }
+
+    /// The words of one transform.
+    pub fn spectrum_len(self) -> usize {
+        self.sizes().0 + self.sizes().1
+    }
 }
 
 /// Products modulo one prime.
@@ -52,119 +69,158 @@ pub struct Channel {
     /// The transform of size N. Its pointwise arithmetic serves any length.
     pub limb: Limb,
     rest: Option<Limb>,
+    /// The powers of ψ, and of its inverse.
+    twists: Option<[Words; 2]>,
     quotient: Quotient,
 }
 
 impl Channel {
+    fn new(engine: &dyn RingEngine, quotient: Quotient, prime: u64) -> Result<Self> {
+        let (size, rest) = quotient.sizes();
+        let limb = Limb::new(engine, size, prime)?;
+        Ok(Self {
+            rest: ((rest > 0).then(|| Limb::new(engine, rest, prime))).transpose()?,
+            twists: quotient.is_twisted().then(|| twists(&limb, size)),
+            limb,
+            quotient,
+        })
+    }
+
     /// Writes the transform of `residues`.
     pub fn forward(&self, residues: &[u64], spectrum: &mut [u64]) {
-        self.transform(spectrum, |coefficients| {
-            coefficients.copy_from_slice(residues)
-        });
+        spectrum[..residues.len()].copy_from_slice(residues);
+        self.transform(spectrum);
     }
 
-    /// Writes the transform of `integers`. A single one is a constant polynomial.
+    /// Writes the transform of `integers`.
     pub fn forward_integers(&self, integers: &Centred, spectrum: &mut [u64]) {
-        let reduce = |residues: &mut [u64]| integers.reduce(self.limb.modulus(), residues);
-        if integers.len() == 1 {
-            let mut constant = [0];
-            reduce(&mut constant);
-            return spectrum.fill(constant[0]);
-        }
-        self.transform(spectrum, reduce);
+        integers.reduce(&self.limb, 1, spectrum);
+        self.transform(spectrum);
     }
 
-    fn transform(&self, spectrum: &mut [u64], write: impl FnOnce(&mut [u64])) {
-        let ((period, first), (size, _)) = (self.quotient.shape(), self.quotient.sizes());
-        let (main, rest) = spectrum.split_at_mut(size);
-        main[..first].fill(0);
-        write(&mut main[first..period]);
-        main[period..].fill(0);
+    /// Transforms the coefficients at the start of `spectrum`.
+    fn transform(&self, spectrum: &mut [u64]) {
+        let len = self.quotient.len();
+        spectrum[len..].fill(0);
+        let (main, rest) = spectrum.split_at_mut(self.quotient.sizes().0);
+        if let Some([twist, _]) = &self.twists {
+            self.limb.multiply(main, twist);
+        }
         if let Some(limb) = &self.rest {
-            let used = period.next_multiple_of(rest.len());
-            rest.copy_from_slice(&main[..rest.len()]);
-            for (turn, part) in main[..used].chunks(rest.len()).enumerate().skip(1) {
-                match turn % 2 {
-                    0 => limb.add(rest, part),
-                    _ => limb.subtract(rest, part),
-                }
-            }
+            fold(limb, rest, &main[..len.next_multiple_of(rest.len())], 0);
             limb.forward(rest);
         }
         self.limb.forward(main);
     }
 
-    /// Adds to `sum` the polynomial whose transform is `spectrum`, times `scale`.
+    /// Writes `scale` times the product of two polynomials, whose transforms' product is `spectrum`.
+    pub fn inverse(&self, spectrum: &mut [u64], scale: u64, product: &mut [u64]) {
+        if let Some([_, untwist]) = &self.twists {
+            self.limb.inverse_scaled(spectrum, scale);
+            return self.limb.dot(product, &[(spectrum, untwist)]);
+        }
+        self.unpadded::<false>(spectrum, scale, product);
+    }
+
+    /// Adds the same to `sum`, in a cyclotomic ring.
     pub fn add_inverse(&self, spectrum: &mut [u64], scale: u64, sum: &mut [u64]) {
-        let modulus = self.limb.modulus();
+        debug_assert!(self.twists.is_none());
+        self.unpadded::<true>(spectrum, scale, sum);
+    }
+
+    fn unpadded<const ADD: bool>(&self, spectrum: &mut [u64], scale: u64, sum: &mut [u64]) {
+        let (len, p) = (self.quotient.len(), self.limb.modulus().value());
         let (main, rest) = spectrum.split_at_mut(self.quotient.sizes().0);
         self.limb.inverse_scaled(main, scale);
         if let Some(limb) = &self.rest {
-            let half = modulus.value().div_ceil(2);
             limb.inverse_scaled(rest, scale);
-            let signs = [half - 1, half].into_iter().cycle();
-            let folded: Vec<_> = signs.zip(main.chunks(rest.len())).collect();
-            limb.combine(rest, half, &folded);
+            fold(limb, rest, main, 1);
+            limb.scale(rest, p.div_ceil(2));
             limb.add(&mut main[..rest.len()], rest);
         }
-        self.add_wrapped(spectrum, sum);
+        let (low, high) = spectrum.split_at(len);
+        match self.quotient {
+            Quotient::Cyclic(_) => add_wrapped::<ADD>(p, &mut sum[..len], low, high, 0),
+            // P starts at X². Use X^m = 1, and 1 = −X − ... − X^(m−1).
+            Quotient::Cyclotomic(_) => {
+                let offset = p - low[len - 1];
+                add_wrapped::<ADD>(p, &mut sum[..1], &[0], high, offset);
+                add_wrapped::<ADD>(p, &mut sum[1..len], low, &high[1..], offset);
+            }
+        }
     }
+}
 
-    /// Uses X^m = 1, and in the cyclotomic ring 1 = −X − ... − X^(m−1).
-    fn add_wrapped(&self, product: &[u64], sum: &mut [u64]) {
-        let ((period, first), p) = (self.quotient.shape(), self.limb.modulus().value());
-        let offset = 2 * p - first as u64 * (product[0] + product[period]);
-        let reduce = |x: u64, bound: u64| {
-            let less = x.wrapping_sub(bound);
-            less.wrapping_add(bound & (less as i64 >> 63) as u64)
-        };
-        let (low, high) = (&product[first..], &product[first + period..]);
-        cpu::vectorized(
-            #[inline(always)]
-            || {
-                for ((sum, low), high) in sum.iter_mut().zip(low).zip(high) {
-                    let total = *sum + low + high + offset;
-                    *sum = reduce(reduce(reduce(total, 4 * p), 2 * p), p);
-                }
-            },
-        );
+/// Adds `long` modulo X^n + 1 to the n residues of `sum`, or subtracts it if `parity` is odd.
+fn fold(limb: &Limb, sum: &mut [u64], long: &[u64], parity: usize) {
+    for (turn, part) in (parity..).zip(long.chunks(sum.len())) {
+        match turn % 2 {
+            0 => limb.add(sum, part),
+            _ => limb.subtract(sum, part),
+        }
     }
+}
+
+/// Writes `low` + `high` + `offset` modulo p to `sum`, or adds it.
+fn add_wrapped<const ADD: bool>(p: u64, sum: &mut [u64], low: &[u64], high: &[u64], offset: u64) {
+    let reduce = |x: u64, bound: u64| {
+        let less = x.wrapping_sub(bound);
+        less.wrapping_add(bound & (less as i64 >> 63) as u64)
+    };
+    cpu::vectorized(
+        #[inline(always)]
+        || {
+            for ((sum, low), high) in sum.iter_mut().zip(low).zip(high) {
+                let total = if ADD { *sum } else { 0 } + low + high + offset;
+                *sum = reduce(reduce(total, 2 * p), p);
+            }
+        },
+    );
+}
+
+/// The first `size` powers of a root of X^`size` + 1, and of its inverse.
+fn twists(limb: &Limb, size: usize) -> [Words; 2] {
+    let (modulus, p) = (limb.modulus(), limb.modulus().value());
+    let non_square = (2..p).find(|&x| modulus.power(x, p / 2) != 1).unwrap_or(0);
+    let root = modulus.power(non_square, p / (2 * size as u64));
+    [root, modulus.power(root, p - 2)].map(|base| {
+        let mut powers = Words::zeroed(size);
+        powers[0] = 1;
+        for known in (0..size.ilog2()).map(|bit| 1 << bit) {
+            powers.copy_within(..known, known);
+            let step = modulus.power(base, known as u64);
+            limb.scale(&mut powers[known..2 * known], step);
+        }
+        powers
+    })
 }
 
 /// Products modulo several primes.
 pub struct Convolution {
     pub channels: Vec<Channel>,
     pub moduli: Vec<Modulus>,
-    spectrum_len: usize,
+    quotient: Quotient,
 }
 
 impl Convolution {
     pub fn new(engine: &dyn RingEngine, quotient: Quotient, primes: &[u64]) -> Result<Self> {
-        let (size, rest) = quotient.sizes();
-        let channel = |&prime| {
-            let limb = |size| Limb::new(engine, size, prime);
-            Ok(Channel {
-                limb: limb(size)?,
-                rest: (rest > 0).then(|| limb(rest)).transpose()?,
-                quotient,
-            })
-        };
+        let channel = |&prime| Channel::new(engine, quotient, prime);
         let channels: Vec<Channel> = primes.iter().map(channel).collect::<Result<_>>()?;
         Ok(Self {
             moduli: channels.iter().map(|c| c.limb.modulus()).collect(),
             channels,
-            spectrum_len: size + rest,
+            quotient,
         })
     }
 
     /// Room for one prime's transform.
     pub fn spectrum(&self) -> Words {
-        Words::zeroed(self.spectrum_len)
+        Words::zeroed(self.quotient.spectrum_len())
     }
 
     /// The transforms of a factor that is used often, for as many primes as it has.
     pub fn spectra(&self, residues: &Planes) -> Planes {
-        let mut spectra = Planes::zero(residues.count(), self.spectrum_len);
+        let mut spectra = Planes::zero(residues.count(), self.quotient.spectrum_len());
         let planes = residues.iter().zip(spectra.iter_mut());
         for (channel, (residues, spectrum)) in self.channels.iter().zip(planes) {
             channel.forward(residues, spectrum);
@@ -172,8 +228,12 @@ impl Convolution {
         spectra
     }
 
-    /// The centred `integers` modulo every prime.
-    pub fn split(&self, integers: &Wide) -> Planes {
-        Centred::new(integers).split(0, &self.moduli)
+    /// The centred `integers` modulo the first `count` primes.
+    pub fn split(&self, integers: &Wide, count: usize) -> Planes {
+        let (centred, mut residues) = (Centred::new(integers), Planes::zero(count, integers.len()));
+        for (j, channel) in self.channels[..count].iter().enumerate() {
+            centred.reduce(&channel.limb, 1, residues.padded_mut(j..j + 1));
+        }
+        residues
     }
 }

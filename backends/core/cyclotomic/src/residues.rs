@@ -1,8 +1,9 @@
 //! From [`Wide`] integers to residues and back.
 
 use rug::Integer;
-use weir_lattice::digits::{self, DIGIT_BITS, Factor, Output, Sum};
-use weir_lattice::{Error, Modulus, Result, primes};
+use weir_lattice::digits::DIGIT_BITS;
+use weir_lattice::{Error, Limb, Modulus, Result, primes};
+use weir_party::cpu;
 
 use crate::{Planes, Wide};
 
@@ -27,39 +28,40 @@ impl<'a> Centred<'a> {
         self.integers.len()
     }
 
-    /// Writes the residues modulo one prime.
-    pub fn reduce(&self, modulus: Modulus, residues: &mut [u64]) {
-        digits::evaluate(&mut [self.sum(0, modulus, residues)]);
-    }
-
-    /// The integers times 2^`shift`, modulo each of `moduli`.
-    pub fn split(&self, shift: u32, moduli: &[Modulus]) -> Planes {
-        let mut residues = Planes::zero(moduli.len(), self.len());
-        let planes = residues.iter_mut().zip(moduli);
-        let sums = planes.map(|(words, &modulus)| self.sum(shift, modulus, words));
-        digits::evaluate(&mut sums.collect::<Vec<_>>());
-        residues
-    }
-
-    fn sum(&'a self, shift: u32, modulus: Modulus, words: &'a mut [u64]) -> Sum<'a> {
-        let weight = |bit: u32| modulus.power(2, u64::from(shift + bit));
-        let weights = (0..).step_by(DIGIT_BITS as usize).map(weight);
-        let sign = (
-            self.signs.digit(0),
-            modulus.value() - weight(self.integers.bits()),
-        );
-        let terms = self
-            .integers
-            .digits()
-            .into_iter()
-            .zip(weights)
-            .chain([sign]);
-        Sum {
-            terms: terms.map(|(d, w)| (d, Factor::Scalar(w))).collect(),
-            output: Output::residue(modulus),
-            words,
+    /// Writes the residues of `scale` times the integers to the start of `residues`, as a padded
+    /// plane.
+    pub fn reduce(&self, limb: &Limb, scale: u64, residues: &mut [u64]) {
+        let (modulus, bits) = (limb.modulus(), self.integers.bits());
+        let mut digits = self.integers.padded_digits();
+        let lowest = digits.next().unwrap_or_default();
+        let residues = &mut residues[..lowest.len()];
+        if bits < modulus.bits() {
+            lift_small(modulus.value(), bits, lowest, residues);
+            if scale != 1 {
+                limb.scale(residues, scale);
+            }
+            return;
         }
+        let weight = |bit: u32| modulus.multiply(scale, modulus.power(2, bit.into()));
+        let weights = (DIGIT_BITS..).step_by(DIGIT_BITS as usize).map(weight);
+        let negative = std::iter::once(modulus.value() - weight(bits));
+        let signs = negative.zip(self.signs.padded_digits());
+        residues.copy_from_slice(lowest);
+        let terms: Vec<_> = weights.zip(digits).chain(signs).collect();
+        limb.combine(residues, scale, &terms);
     }
+}
+
+/// The residues modulo p of centred integers of `bits` bits, which is fewer than p has.
+fn lift_small(p: u64, bits: u32, integers: &[u64], residues: &mut [u64]) {
+    cpu::vectorized(
+        #[inline(always)]
+        || {
+            for (residue, &word) in residues.iter_mut().zip(integers) {
+                *residue = word + ((word >> (bits - 1)).wrapping_neg() & (p - (1 << bits)));
+            }
+        },
+    );
 }
 
 /// Recovers x = Σ yⱼ·Q/qⱼ − round(Σ yⱼ/qⱼ)·Q, centred, modulo a power of two.

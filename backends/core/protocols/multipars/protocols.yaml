@@ -10,7 +10,7 @@ multipars:
     bits: {type: integer, default: 64, min: 1, max: 128}
     mac_bits:
       {type: integer, default: 64, min: 46, max: 64, help: "s, the width of a MAC key share"}
-    count: {type: integer, default: 436900, min: 1, max: 1099511627776}
+    count: {type: integer, default: 524288, min: 1, max: 1099511627776}
     input_masks:
       {type: integer, default: 0, min: 0, max: 1099511627776, help: input masks for each party}
     threads: {type: integer, default: 1, min: 1, max: 8}
@@ -30,7 +30,7 @@ multipars:
     rejection_sampling: {type: boolean, default: true}
   needs:
     memory: "2**30 + 2**26 * (parties - 2)"
-    disk: "8 * ((bits + mac_bits + 63) // 64) * (6 * (count + 21845) + (2 * parties + 1) * input_masks)"
+    disk: "8 * ((bits + mac_bits + 63) // 64) * (6 * (count + 32768) + (2 * parties + 1) * input_masks)"
   cases:
     - when: {keygen: dealer}
       dealer: true

@@ -2,8 +2,7 @@
 
 use weir_party::Prg;
 
-use super::{Bgv, Ciphertext, PublicKey, SecretKey};
-use crate::residues::Centred;
+use super::{Bgv, Ciphertext, Preimage, PublicKey, SecretKey};
 use crate::{Planes, Wide};
 
 /// A plaintext with its randomness, all centred: the ciphertext (b·v + 2^T·e₀ + m, a·v + 2^T·e₁).
@@ -16,7 +15,15 @@ pub struct Opening {
     pub noisy_plaintext: Wide,
 }
 
+/// The transforms of a public key.
+pub struct EncryptionKey([Planes; 2]);
+
 impl Bgv {
+    /// Prepares a key for [`Self::encrypt`].
+    pub fn encryption_key(&self, key: &PublicKey) -> EncryptionKey {
+        EncryptionKey(key.0.each_ref().map(|half| self.ring.spectra(half)))
+    }
+
     /// The constant polynomial with the first value of `constant`.
     pub fn constant(&self, constant: &Wide) -> Wide {
         let coefficient = constant.resized(self.parameters.plain_bits).negated();
@@ -34,25 +41,10 @@ impl Bgv {
     }
 
     /// Enc, with given randomness.
-    pub fn encrypt(&self, key: &PublicKey, opening: &Opening) -> Ciphertext {
-        self.ciphertext_image(
-            key,
-            &opening.ephemeral,
-            &opening.error,
-            &opening.noisy_plaintext,
-        )
-    }
-
-    pub(crate) fn ciphertext_image(
-        &self,
-        key: &PublicKey,
-        ephemeral: &Wide,
-        error: &Wide,
-        noisy_plaintext: &Wide,
-    ) -> Ciphertext {
-        let mut ciphertext = [self.ring.split(noisy_plaintext), self.scaled_error(error)];
-        self.add_products(ephemeral, &[&key.b, &key.a], &mut ciphertext);
-        ciphertext
+    pub fn encrypt(&self, key: &EncryptionKey, opening: &Opening) -> Ciphertext {
+        let (v, noisy) = (&opening.ephemeral, &opening.noisy_plaintext);
+        let preimage = Preimage::of_ciphertext(self, v, &opening.error, noisy);
+        self.image(key.0.each_ref(), &preimage)
     }
 
     /// c₀ of an encryption under the secret key, with the uniform polynomial `second` as c₁.
@@ -64,19 +56,21 @@ impl Bgv {
         plaintext: &Wide,
     ) -> Planes {
         let noise = self.error(prg).shifted_up(self.parameters.plain_bits);
-        let mut first = self.ring.split(&noise.with_low_bits(plaintext));
+        let mut first = self
+            .ring
+            .split(&noise.with_low_bits(plaintext), second.count());
         self.add_key_product(key, second, |_| 1, &mut first);
         first
     }
 
     /// Dec of a product modulo q₀, to the reply's bits.
-    pub fn decrypt(&self, key: &SecretKey, [first, second]: &Ciphertext) -> Wide {
-        let (mut noise, scales) = (first.clone(), &self.decoder.scales);
+    pub fn decrypt(&self, key: &SecretKey, [mut noise, second]: Ciphertext) -> Wide {
+        let scales = &self.decoder.scales;
         for (j, (channel, &scale)) in self.ring.channels.iter().zip(scales).enumerate() {
             channel.limb.scale(noise.padded_mut(j..j + 1), scale);
         }
         let negated = |j: usize| self.ring.moduli[j].value() - scales[j];
-        self.add_key_product(key, second, negated, &mut noise);
+        self.add_key_product(key, &second, negated, &mut noise);
         self.decoder.join(&noise, self.parameters.reply_bits)
     }
 
@@ -93,19 +87,6 @@ impl Bgv {
             channel.forward(factor.plane(j), &mut spectrum);
             channel.limb.multiply(&mut spectrum, key.spectra.plane(j));
             channel.add_inverse(&mut spectrum, scale(j), sum);
-        }
-    }
-
-    /// Adds to each of `sums` the product of `factor` with its counterpart in `spectra`.
-    pub(super) fn add_products(&self, factor: &Wide, spectra: &[&Planes], sums: &mut [Planes]) {
-        let factor = Centred::new(factor);
-        let [mut own, mut product] = [(); 2].map(|()| self.ring.spectrum());
-        for (j, channel) in self.ring.channels.iter().enumerate() {
-            channel.forward_integers(&factor, &mut own);
-            for (other, sum) in spectra.iter().zip(&mut *sums) {
-                channel.limb.dot(&mut product, &[(&own, other.plane(j))]);
-                channel.add_inverse(&mut product, 1, sum.plane_mut(j));
-            }
         }
     }
 }

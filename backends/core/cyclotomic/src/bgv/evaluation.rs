@@ -1,5 +1,10 @@
-//! Products with plaintexts, drowning and modulus switching.
+//! Replies: products with plaintexts, drowned and switched to q₀.
+//!
+//! The switch keeps only the top of what it is given. So the ciphertext and the key are switched
+//! first, each to as few primes as leave the result the same (see [`super::Precision`]).
 
+use rug::Integer;
+use weir_lattice::Words;
 use weir_party::Prg;
 
 use super::{Bgv, Ciphertext, PublicKey};
@@ -14,7 +19,60 @@ pub struct Product<'a> {
     pub mask: &'a Wide,
 }
 
+/// A ciphertext that is ready to be multiplied.
+pub struct Multiplicand {
+    halves: [Planes; 2],
+    transformed: bool,
+}
+
+/// The transforms of a public key, for Enc′.
+pub struct DrowningKey([Planes; 2]);
+
+/// Enc′(mask), before the key is applied.
+pub(super) struct Drowning {
+    pub ephemeral: Wide,
+    pub error: Wide,
+    /// Above the mask, one uniform integer covers both the plaintext's upper bits and e₀.
+    pub noise: Wide,
+}
+
 impl Bgv {
+    /// Prepares a ciphertext for one call of [`Self::multiply`].
+    pub fn multiplicand(&self, ciphertext: Ciphertext) -> Multiplicand {
+        Multiplicand {
+            halves: ciphertext.map(|half| self.to_product.apply(&self.ring, half)),
+            transformed: false,
+        }
+    }
+
+    /// Prepares it for many, none of which has a constant factor.
+    pub fn lasting_multiplicand(&self, ciphertext: Ciphertext) -> Multiplicand {
+        let halves = self.multiplicand(ciphertext).halves;
+        Multiplicand {
+            halves: halves.map(|half| self.ring.spectra(&half)),
+            transformed: true,
+        }
+    }
+
+    /// Prepares a peer's key for [`Self::multiply`].
+    pub fn drowning_key(&self, key: &PublicKey) -> DrowningKey {
+        DrowningKey(key.0.each_ref().map(|half| {
+            let mut spectra =
+                (self.ring).spectra(&self.to_drowning.apply(&self.ring, half.clone()));
+            for (j, spectrum) in spectra.iter_mut().enumerate() {
+                self.ring.channels[j].limb.scale(spectrum, self.lift(j));
+            }
+            spectra
+        }))
+    }
+
+    /// The quotient of the product's modulus by that of Enc′, modulo prime j. It lifts Enc′ to the
+    /// former, where the other primes see zero.
+    fn lift(&self, j: usize) -> u64 {
+        let lift = self.to_drowning.divisor.clone() / &self.to_product.divisor;
+        self.ring.moduli[j].reduce(&lift)
+    }
+
     /// SwitchMod(Σ ciphertextᵢ · factorᵢ + Enc′(mask)) for each of `products`.
     ///
     /// They are made together, a prime at a time, so that they share the ciphertexts' transforms
@@ -22,74 +80,135 @@ impl Bgv {
     pub fn multiply(
         &self,
         prg: &mut Prg,
-        key: &PublicKey,
-        ciphertexts: &[&Ciphertext],
+        key: &DrowningKey,
+        ciphertexts: &[&Multiplicand],
         products: &[Product],
     ) -> Vec<Ciphertext> {
-        let ephemerals: Vec<Wide> = products.iter().map(|_| self.ephemeral(prg)).collect();
-        let mut replies: Vec<(Vec<Centred>, Ciphertext)> = Vec::new();
-        for (product, ephemeral) in products.iter().zip(&ephemerals) {
-            let factors = product.factors.iter().copied().chain([ephemeral]);
-            let factors = factors.map(Centred::new).collect();
-            replies.push((factors, self.drowning_noise(prg, product.mask)));
-        }
-
-        let spectra = |count| (0..count).map(|_| self.ring.spectrum()).collect::<Vec<_>>();
-        let mut halves = [(); 2].map(|()| spectra(ciphertexts.len()));
-        let (mut multipliers, mut sum) = (spectra(ciphertexts.len() + 1), self.ring.spectrum());
-        for (j, channel) in self.ring.channels.iter().enumerate() {
-            for (half, spectra) in halves.iter_mut().enumerate() {
-                for (ciphertext, spectrum) in ciphertexts.iter().zip(spectra) {
-                    channel.forward(ciphertext[half].plane(j), spectrum);
-                }
-            }
-            for (factors, reply) in &mut replies {
-                for (factor, spectrum) in factors.iter().zip(&mut multipliers) {
-                    channel.forward_integers(factor, spectrum);
-                }
-                for ((spectra, key), reply) in halves.iter().zip([&key.b, &key.a]).zip(reply) {
-                    let left = spectra.iter().map(|s| &s[..]).chain([key.plane(j)]);
-                    let pairs: Vec<_> = left.zip(multipliers.iter().map(|s| &s[..])).collect();
-                    channel.limb.dot(&mut sum, &pairs);
-                    channel.add_inverse(&mut sum, 1, reply.plane_mut(j));
-                }
-            }
-        }
-        let switch = |(_, reply): (_, Ciphertext)| reply.map(|half| self.switch_modulus(half));
-        replies.into_iter().map(switch).collect()
+        let drownings: Vec<_> = products
+            .iter()
+            .map(|p| self.drowning(prg, p.mask))
+            .collect();
+        self.multiply_with(key, ciphertexts, products, &drownings)
     }
 
-    /// The terms of Enc′(`mask`) that hold no key. Above the mask, one uniform integer covers both
-    /// the plaintext's upper bits and e₀.
-    fn drowning_noise(&self, prg: &mut Prg, mask: &Wide) -> Ciphertext {
+    /// The randomness of Enc′, as its switch to the modulus of `to_drowning` would leave it.
+    pub(super) fn drowning(&self, prg: &mut Prg, mask: &Wide) -> Drowning {
         debug_assert_eq!(mask.bits(), self.parameters.reply_bits);
-        let noise = Wide::random(prg, mask.len(), self.parameters.drowning_bits + 1);
-        let first = self.ring.split(&noise.with_low_bits(mask));
-        [first, self.scaled_error(&self.error(prg))]
+        let divisor = &self.to_drowning.divisor;
+        let inverse = divisor.clone().invert(&(Integer::from(1) << mask.bits()));
+        let inverse = Wide::from_integers(&[inverse.unwrap_or_default()], mask.bits());
+        let mask = Wide::sum_of_products(&[(mask, &inverse)], mask.bits());
+        let bits = self.parameters.drowning_bits + 1 - (divisor.clone() - 1u32).significant_bits();
+        Drowning {
+            ephemeral: self.ephemeral(prg),
+            error: self.error(prg),
+            noise: Wide::random(prg, mask.len(), bits).with_low_bits(&mask),
+        }
     }
 
-    /// (c − d)/p₁, where d = t·\[c/t\] mod p₁ and t is the reply's modulus.
-    fn switch_modulus(&self, mut polynomial: Planes) -> Planes {
-        let Some(switch) = &self.switch else {
-            return polynomial;
+    pub(super) fn multiply_with(
+        &self,
+        DrowningKey(key): &DrowningKey,
+        ciphertexts: &[&Multiplicand],
+        products: &[Product],
+        drownings: &[Drowning],
+    ) -> Vec<Ciphertext> {
+        let reply = |(product, drowning)| Reply::new(self, product, drowning);
+        let mut replies: Vec<_> = products.iter().zip(drownings).map(reply).collect();
+        let spectra = |count| (0..count).map(|_| self.ring.spectrum()).collect::<Vec<_>>();
+        let mut fresh = spectra(2 * ciphertexts.iter().filter(|c| !c.transformed).count());
+        let mut scratch = spectra(ciphertexts.len() + 2);
+        for (j, channel) in self.ring.channels[..self.to_product.kept]
+            .iter()
+            .enumerate()
+        {
+            let mut fresh = fresh.iter_mut();
+            let planes = ciphertexts.iter().map(|ciphertext| {
+                ciphertext.halves.each_ref().map(|half| {
+                    let own = half.padded(j..j + 1);
+                    match (!ciphertext.transformed).then(|| fresh.next()).flatten() {
+                        Some(spectrum) => {
+                            channel.forward(own, spectrum);
+                            (Some(own), &spectrum[..])
+                        }
+                        None => (None, own),
+                    }
+                })
+            });
+            let planes: Vec<_> = planes.collect();
+            let key = (j < self.to_drowning.kept).then(|| key.each_ref().map(|k| k.plane(j)));
+            for reply in &mut replies {
+                reply.compute(self, j, key, &planes, &mut scratch);
+            }
+        }
+        let switch = |half| self.to_reply.apply(&self.ring, half);
+        replies.into_iter().map(|r| r.halves.map(switch)).collect()
+    }
+}
+
+/// One prime of a polynomial: its coefficients if they are known, and its transform.
+type Forms<'a> = (Option<&'a [u64]>, &'a [u64]);
+
+/// A reply in the making.
+struct Reply<'a> {
+    factors: Vec<Centred<'a>>,
+    ephemeral: Centred<'a>,
+    noise: [Centred<'a>; 2],
+    halves: Ciphertext,
+}
+
+impl<'a> Reply<'a> {
+    fn new(bgv: &Bgv, product: &'a Product, drowning: &'a Drowning) -> Self {
+        Self {
+            factors: product.factors.iter().map(|f| Centred::new(f)).collect(),
+            ephemeral: Centred::new(&drowning.ephemeral),
+            noise: [&drowning.noise, &drowning.error].map(Centred::new),
+            halves: [(); 2].map(|()| bgv.polynomial(bgv.to_product.kept)),
+        }
+    }
+
+    /// Fills in prime j, which has a `key` if Enc′ reaches it.
+    fn compute(
+        &mut self,
+        bgv: &Bgv,
+        j: usize,
+        key: Option<[&[u64]; 2]>,
+        ciphertexts: &[[Forms; 2]],
+        scratch: &mut [Words],
+    ) {
+        let [sum, ephemeral, factors @ ..] = scratch else {
+            return;
         };
-        let reply_bits = u64::from(self.parameters.reply_bits);
-        let limbs = self.ring.channels.iter().map(|c| &c.limb).enumerate();
-        for (j, limb) in limbs.clone().skip(self.kept) {
-            let half = limb.modulus().value().div_ceil(2);
-            let scale = limb.modulus().power(half, reply_bits);
-            limb.scale(polynomial.padded_mut(j..j + 1), scale);
+        let (channel, modulus) = (&bgv.ring.channels[j], bgv.ring.moduli[j]);
+        let mut planes = self.halves.each_mut().map(|half| half.padded_mut(j..j + 1));
+        let mut pairs = [Vec::new(), Vec::new()];
+        if let Some(key) = key {
+            channel.forward_integers(&self.ephemeral, ephemeral);
+            for (half, shift) in [0, bgv.parameters.reply_bits].into_iter().enumerate() {
+                let scale = modulus.multiply(bgv.lift(j), modulus.power(2, shift.into()));
+                self.noise[half].reduce(&channel.limb, scale, planes[half]);
+                pairs[half].push((&ephemeral[..], key[half]));
+            }
         }
-        let mut switched = Planes::zero(self.kept, polynomial.len());
-        let dropped = polynomial.padded(self.kept..polynomial.count());
-        switch.convert(dropped, None, switched.padded_mut(0..self.kept));
-        for (j, limb) in limbs.take(self.kept) {
-            let q = limb.modulus();
-            let inverse = q.power(q.reduce(&self.dropped_product), q.value() - 2);
-            let own = q.multiply(q.value() - inverse, q.power(2, reply_bits));
-            let terms = [(inverse, polynomial.padded(j..j + 1))];
-            limb.combine(switched.padded_mut(j..j + 1), own, &terms);
+        for ((factor, spectrum), halves) in self.factors.iter().zip(factors).zip(ciphertexts) {
+            if let (1, [(Some(first), _), (Some(second), _)]) = (factor.len(), halves) {
+                factor.reduce(&channel.limb, 1, spectrum);
+                let constant = spectrum[0];
+                spectrum[..first.len()].fill(constant);
+                for (plane, half) in planes.iter_mut().zip([first, second]) {
+                    channel.limb.add_dot(plane, &[(spectrum, half)]);
+                }
+            } else {
+                assert!(factor.len() > 1, "a constant needs coefficients");
+                channel.forward_integers(factor, spectrum);
+                for (pairs, (_, half)) in pairs.iter_mut().zip(halves) {
+                    pairs.push((&spectrum[..], *half));
+                }
+            }
         }
-        switched
+        for (pairs, plane) in pairs.iter().zip(planes).filter(|(p, _)| !p.is_empty()) {
+            channel.limb.dot(sum, pairs);
+            channel.add_inverse(sum, 1, plane);
+        }
     }
 }

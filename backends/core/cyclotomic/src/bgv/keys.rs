@@ -4,8 +4,7 @@ use weir_lattice::sample;
 use weir_party::Prg;
 use zeroize::Zeroizing;
 
-use super::{Bgv, Level};
-use crate::residues::Centred;
+use super::{Bgv, Level, Preimage};
 use crate::{Planes, Wide};
 
 /// The distribution of secret keys, which decides that of the other small polynomials.
@@ -42,11 +41,8 @@ pub struct SecretKey {
     pub(super) spectra: Zeroizing<Planes>,
 }
 
-/// The transforms of a and b.
-pub struct PublicKey {
-    pub(crate) a: Planes,
-    pub(super) b: Planes,
-}
+/// b and a, in the order of the ciphertext's halves that they go into.
+pub struct PublicKey(pub [Planes; 2]);
 
 impl Bgv {
     /// A uniform polynomial modulo q₁.
@@ -70,7 +66,7 @@ impl Bgv {
 
     /// The key with the centred coefficients `secret` and `error`.
     pub fn secret_key_from(&self, secret: Wide, error: Wide) -> SecretKey {
-        let residues = Zeroizing::new(self.ring.split(&secret));
+        let residues = Zeroizing::new(self.ring.split(&secret, self.ring.moduli.len()));
         SecretKey {
             spectra: self.ring.spectra(&residues).into(),
             secret: secret.into(),
@@ -80,26 +76,9 @@ impl Bgv {
 
     /// b, for the uniform polynomial `a`.
     pub fn public_half(&self, a: &Planes, key: &SecretKey) -> Planes {
-        self.key_image(&self.ring.spectra(a), &key.secret, &key.error)
-    }
-
-    /// Prepares (a, b) for encryption.
-    pub fn public_key(&self, a: &Planes, b: &Planes) -> PublicKey {
-        let [a, b] = [a, b].map(|residues| self.ring.spectra(residues));
-        PublicKey { a, b }
-    }
-
-    /// a·`secret` + 2^T·`error`, from the transform of a.
-    pub(crate) fn key_image(&self, a: &Planes, secret: &Wide, error: &Wide) -> Planes {
-        let mut sum = [self.scaled_error(error)];
-        self.add_products(secret, &[a], &mut sum);
-        let [image] = sum;
-        image
-    }
-
-    /// 2^T·`error` modulo q₁.
-    pub(super) fn scaled_error(&self, error: &Wide) -> Planes {
-        Centred::new(error).split(self.parameters.plain_bits, &self.ring.moduli)
+        let preimage = Preimage::of_key(self, &key.secret, &key.error);
+        let [b] = self.image([&self.ring.spectra(a)], &preimage);
+        b
     }
 
     pub(super) fn error(&self, prg: &mut Prg) -> Wide {

@@ -4,74 +4,24 @@
 
 mod encryption;
 mod evaluation;
+mod image;
 mod keys;
+mod parameters;
+mod switching;
 #[cfg(test)]
 mod tests;
 
-use rug::Integer;
-use weir_lattice::{BaseConverter, Modulus, Result, RingEngine, primes, security};
+use weir_lattice::{Modulus, Result, RingEngine, primes, wire};
 
-pub use self::encryption::Opening;
-pub use self::evaluation::Product;
+pub use self::encryption::{EncryptionKey, Opening};
+pub use self::evaluation::{DrowningKey, Multiplicand, Product};
+pub(crate) use self::image::Preimage;
 pub use self::keys::{PublicKey, Secret, SecretKey};
+pub use self::parameters::{Parameters, Precision};
+use self::switching::Switch;
 use crate::Planes;
 use crate::convolution::{Convolution, Quotient};
 use crate::residues::Joiner;
-
-/// A parameter set. Its maker answers for noise and security.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Parameters {
-    /// The prime m.
-    pub index: usize,
-    /// T.
-    pub plain_bits: u32,
-    /// How many low bits of a product's plaintext can be decrypted, at most T. The rest drown.
-    pub reply_bits: u32,
-    /// Drowning makes the noise uniform within ±2^this, above the reply's bits.
-    pub drowning_bits: u32,
-    /// log q₁, the modulus of keys and fresh ciphertexts.
-    pub modulus_bits: u32,
-    /// log q₀, the modulus of products. If it is that of q₁, they are not switched.
-    pub switched_bits: u32,
-    /// The distribution of secrets.
-    pub secret: Secret,
-}
-
-impl Parameters {
-    /// φ(m), the coefficients of a polynomial.
-    pub fn dimension(&self) -> usize {
-        self.index - 1
-    }
-
-    /// Whether a ternary key has the security of the standard's table. Between its rows, the bits
-    /// of modulus per dimension are those of the row below, which are the fewer.
-    pub fn is_within_standard(&self) -> bool {
-        let dimension = self.dimension();
-        let row = security::degrees().filter(|&row| row <= dimension).last();
-        row.is_some_and(|row| {
-            let allowed = security::max_modulus_bits(row) as usize * dimension / row;
-            self.secret == Secret::Ternary && self.modulus_bits as usize <= allowed
-        })
-    }
-
-    /// A bound on ‖f·g‖∞ / (‖f‖∞·‖g‖∞) in the power basis.
-    pub fn expansion(index: usize) -> Integer {
-        Integer::from(2 * (index - 1))
-    }
-
-    /// The bits that q₀ needs beyond the reply's, if noise is below q₁/4 before the switch.
-    ///
-    /// Rounding adds ρ₀ − ρ₁·sk, with ρ uniform in ±1/2. For a dense key that has variance φ/9,
-    /// and exceeds 11 deviations with probability 2^-86. Two more allow for the moduli, which
-    /// are up to 1/16 below their powers of two.
-    pub fn switching_margin(index: usize, secret: Secret) -> u32 {
-        let rounding = match secret {
-            Secret::Ternary => 13 * (index.isqrt() + 1) / 3,
-            Secret::Sparse { weight } => weight + 1,
-        };
-        rounding.next_power_of_two().ilog2() + 2
-    }
-}
 
 /// The residues of c₀ and c₁, modulo q₁ or q₀.
 pub type Ciphertext = [Planes; 2];
@@ -90,44 +40,41 @@ pub struct Bgv {
     parameters: Parameters,
     /// The primes of q₀, then those of p₁ = q₁/q₀.
     ring: Convolution,
-    kept: usize,
-    dropped_product: Integer,
-    /// From p₁ to q₀.
-    switch: Option<Box<dyn BaseConverter>>,
-    /// Multiplies by p₁, which the switch divided by.
+    /// From q₁ to the modulus of Enc′, from q₁ to that of the product, and from there to q₀.
+    to_drowning: Switch,
+    to_product: Switch,
+    to_reply: Switch,
+    /// Multiplies by p₁, which the switches divided by.
     decoder: Joiner,
 }
 
 impl Bgv {
     /// Finds the primes and builds their tables.
     pub fn new(engine: &dyn RingEngine, parameters: Parameters) -> Result<Self> {
-        let quotient = Quotient::Cyclotomic(parameters.index);
-        let step = quotient.prime_step();
-        let nearly = |bits: u32| Integer::from(31) << (bits - 5);
-        let kept = primes::exceeding(&nearly(parameters.switched_bits), step, &[])?;
-        let (dropped, switch) = match parameters.modulus_bits - parameters.switched_bits {
-            0 => (Vec::new(), None),
-            bits => {
-                let dropped = primes::exceeding(&nearly(bits), step, &kept)?;
-                let switch = engine.converter(&dropped, &kept)?;
-                (dropped, Some(switch))
-            }
-        };
-        let ring = Convolution::new(engine, quotient, &[&kept[..], &dropped].concat())?;
-        let (kept, dropped_product) = (kept.len(), primes::product(&dropped));
-        let decoder = Joiner::new(
-            &ring.moduli[..kept],
-            &dropped_product,
+        let (quotient, bits) = (
+            Quotient::Cyclotomic(parameters.index),
             parameters.reply_bits,
-        )?;
+        );
+        let (primes, [kept, drowning, product]) = parameters.primes(quotient.prime_step())?;
+        let ring = Convolution::new(engine, quotient, &primes)?;
+        let switch = |from, to| Switch::new(engine, &ring.moduli[..from], to, bits);
         Ok(Self {
             parameters,
+            to_drowning: switch(primes.len(), drowning)?,
+            to_product: switch(primes.len(), product)?,
+            to_reply: switch(product, kept)?,
+            decoder: Joiner::new(
+                &ring.moduli[..kept],
+                &primes::product(&primes[kept..]),
+                bits,
+            )?,
             ring,
-            kept,
-            dropped_product,
-            switch,
-            decoder,
         })
+    }
+
+    /// Zero, modulo the first `count` primes.
+    pub(crate) fn polynomial(&self, count: usize) -> Planes {
+        Planes::zero(count, self.parameters.dimension())
     }
 
     /// What it was built from.
@@ -142,7 +89,7 @@ impl Bgv {
     fn moduli(&self, level: Level) -> &[Modulus] {
         match level {
             Level::Fresh => &self.ring.moduli,
-            Level::Switched => &self.ring.moduli[..self.kept],
+            Level::Switched => &self.ring.moduli[..self.to_reply.kept],
         }
     }
 
@@ -163,6 +110,18 @@ impl Bgv {
     /// Takes one range-checked polynomial off the start of `bytes`.
     pub fn decode_polynomial(&self, level: Level, bytes: &mut &[u8]) -> Result<Planes> {
         Planes::decode(self.moduli(level), self.parameters.dimension(), bytes)
+    }
+
+    /// The range-checked residues modulo prime j of polynomial `half` of the fresh ones in `bytes`.
+    pub(crate) fn decode_plane(
+        &self,
+        bytes: &[u8],
+        [half, j]: [usize; 2],
+        plane: &mut [u64],
+    ) -> Result<()> {
+        let earlier = Planes::encoded_bytes(&self.ring.moduli[..j], plane.len());
+        let rest = bytes.get(half * self.polynomial_bytes(Level::Fresh) + earlier..);
+        wire::unpack(self.ring.moduli[j], rest.unwrap_or_default(), plane).map(drop)
     }
 
     /// Takes one ciphertext off the start of `bytes`.

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use weir_lattice::NativeRing;
 use weir_party::Prg;
 
@@ -12,6 +14,18 @@ const PARAMETERS: Parameters = Parameters {
     modulus_bits: 200,
     switched_bits: 65,
     secret: Secret::Ternary,
+    precision: None,
+};
+
+/// Enc′ takes 4 of its 10 primes, and the product 5.
+const LIMITED: Parameters = Parameters {
+    drowning_bits: 448,
+    modulus_bits: 450,
+    precision: Some(Precision {
+        factor_bits: 55,
+        guard_bits: 60,
+    }),
+    ..PARAMETERS
 };
 
 struct Fixture {
@@ -28,7 +42,7 @@ impl Fixture {
             Prg::from_seed(&[1; 32]),
         );
         let (a, secret) = (bgv.uniform(&mut prg), bgv.secret_key(&mut prg));
-        let public = bgv.public_key(&a, &bgv.public_half(&a, &secret));
+        let public = PublicKey([bgv.public_half(&a, &secret), a]);
         Self {
             bgv,
             prg,
@@ -37,35 +51,82 @@ impl Fixture {
         }
     }
 
-    fn reply(&mut self, plaintext: &Wide, factor: &Wide, mask: &Wide) -> Ciphertext {
+    fn encrypt(&mut self, plaintext: &Wide) -> Ciphertext {
         let opening = self.bgv.opening(&mut self.prg, plaintext);
-        let ciphertext = self.bgv.encrypt(&self.public, &opening);
-        let products = [Product {
-            factors: vec![factor],
-            mask,
-        }];
-        (self
-            .bgv
-            .multiply(&mut self.prg, &self.public, &[&ciphertext], &products))
-        .remove(0)
+        (self.bgv).encrypt(&self.bgv.encryption_key(&self.public), &opening)
+    }
+
+    fn reply(&mut self, plaintext: &Wide, factor: &Wide, mask: &Wide) -> Ciphertext {
+        let (ciphertext, bgv) = (self.encrypt(plaintext), &self.bgv);
+        let (key, ciphertext) = (bgv.drowning_key(&self.public), bgv.multiplicand(ciphertext));
+        let factors = vec![factor];
+        let products = [Product { factors, mask }];
+        (bgv.multiply(&mut self.prg, &key, &[&ciphertext], &products)).remove(0)
     }
 }
 
 #[test]
 fn a_switched_reply_decrypts_to_the_masked_product() {
-    for secret in [Secret::Ternary, Secret::Sparse { weight: 90 }] {
-        let mut fixture = Fixture::new(Parameters {
-            secret,
-            ..PARAMETERS
-        });
+    let sparse = Parameters {
+        secret: Secret::Sparse { weight: 90 },
+        ..PARAMETERS
+    };
+    for parameters in [PARAMETERS, sparse, LIMITED] {
+        let mut fixture = Fixture::new(parameters);
         let [plaintext, mask, scalar] = [(256, 60), (256, 55), (1, 55)]
             .map(|(len, bits)| Wide::random(&mut fixture.prg, len, bits));
-        let reply = fixture.reply(&plaintext, &fixture.bgv.constant(&scalar), &mask);
         let mut expected = Wide::sum_of_products(&[(&plaintext, &scalar)], 55);
         expected.add(&mask);
-        assert!(fixture.bgv.decrypt(&fixture.secret, &reply) == expected);
-        assert!(reply.iter().all(|half| half.count() == 2));
+        for factor in [fixture.bgv.constant(&scalar).resized(55), scalar] {
+            let reply = fixture.reply(&plaintext, &factor, &mask);
+            assert!(reply.iter().all(|half| half.count() == 2));
+            assert!(fixture.bgv.decrypt(&fixture.secret, reply) == expected);
+        }
     }
+}
+
+/// Whether a reply is, bit for bit, what the same randomness gives if all of it is computed modulo
+/// q₁ and then switched.
+fn is_exact(parameters: Parameters, factor_bits: u32) -> bool {
+    let mut fixture = Fixture::new(parameters);
+    let [plaintext, mask, factor] =
+        [60, 55, factor_bits].map(|bits| Wide::random(&mut fixture.prg, 256, bits));
+    let ciphertext = fixture.encrypt(&plaintext);
+    let Fixture { bgv, prg, public, .. } = &mut fixture;
+    let reply = |bgv: &Bgv, drowning: &[_]| {
+        let ciphertext = bgv.lasting_multiplicand(ciphertext.clone());
+        let (factors, mask) = (vec![&factor], &mask);
+        let (key, products) = (
+            bgv.drowning_key(public),
+            [Product { factors, mask }],
+        );
+        bgv.multiply_with(&key, &[&ciphertext], &products, drowning)
+    };
+    let short = [bgv.drowning(prg, &mask)];
+    let (limited, [mut whole]) = (reply(bgv, &short), [bgv.drowning(prg, &mask)]);
+
+    let (noise, bits) = (&short[0].noise, parameters.drowning_bits + 1);
+    let divisor = Wide::from_integers(std::slice::from_ref(&bgv.to_drowning.divisor), bits);
+    whole.noise = Wide::sum_of_products(&[(&noise.sign_extended(bits), &divisor)], bits);
+    whole.ephemeral = short[0].ephemeral.clone();
+    assert!(whole.noise.resized(55) == mask);
+    let widest = (0..256).map(|i| whole.noise.integer(i).keep_signed_bits(bits).abs());
+    assert_eq!(widest.max().unwrap().significant_bits(), bits - 1);
+
+    let (moduli, kept) = (&bgv.ring.moduli, bgv.to_reply.kept);
+    let switch = |kept| Switch::new(&NativeRing, moduli, kept, 55).unwrap();
+    [bgv.to_drowning, bgv.to_product, bgv.to_reply] =
+        [moduli.len(), moduli.len(), kept].map(switch);
+    reply(bgv, &[whole]) == limited
+}
+
+#[test]
+fn a_reply_of_limited_precision_is_the_exact_one() {
+    let bgv = Fixture::new(LIMITED).bgv;
+    let primes = [bgv.to_drowning.kept, bgv.to_product.kept];
+    assert_eq!((primes, bgv.ring.moduli.len()), ([4, 5], 10));
+    assert!(is_exact(LIMITED, 55));
+    assert!(!is_exact(LIMITED, 150), "a factor too wide for the primes");
 }
 
 /// With every input zero, all that the key's owner sees must come from Enc′: a fresh c₁, and noise
@@ -81,7 +142,7 @@ fn a_reply_is_rerandomised_and_drowned() {
         &Wide::zero(256, 55),
         &Wide::zero(256, 55),
     );
-    assert!(reply[1] != fixture.bgv.scaled_error(&Wide::zero(256, 2)));
+    assert!(reply[1].plane(0).iter().collect::<HashSet<_>>().len() > 250);
 
     let whole = Parameters {
         reply_bits: 199,
@@ -89,7 +150,7 @@ fn a_reply_is_rerandomised_and_drowned() {
         ..PARAMETERS
     };
     let whole = Bgv::new(&NativeRing, whole).unwrap();
-    let noise = whole.decrypt(&fixture.secret, &reply);
+    let noise = whole.decrypt(&fixture.secret, reply);
     assert!(noise.resized(55).is_zero());
     for bit in 55..198 {
         let mut differs_from_sign = noise.shifted_down(bit).resized(1);

@@ -5,11 +5,12 @@
 use rug::Integer;
 
 use super::matrix::Matrix;
+use crate::Wide;
 
 /// The ring, seen through a linear form λ whose d conjugates are a basis of all linear forms.
 pub struct GaloisRing {
     /// λ(ζ^e), for every exponent e below m.
-    pub form: Vec<Integer>,
+    pub form: Wide,
     /// From an element's conjugate forms to its coefficients in ζ.
     pub from_forms: Matrix,
     /// From an element's coefficients to the w with Tr(element · z) = Σ w_u · λ(τ^u z) for all z.
@@ -21,18 +22,16 @@ impl GaloisRing {
     pub fn new(index: usize, conjugates: &[usize], bits: u32) -> Option<Self> {
         let degree = conjugates.len();
         let binary = binary_factor(index, degree)?;
-        let forms = |form: &[Integer], bits| {
-            Matrix::from_fn(degree, degree, bits, |u, k| {
-                form[k * conjugates[u] % index].clone()
-            })
-        };
         let start = normal_form(binary, index, degree, conjugates)?;
         let minimal = lift(binary, degree, bits);
         let start = (0..degree).map(|k| Integer::from(start >> k & 1));
         let form = recur(&minimal, start.collect(), index, bits);
-        let from_forms = forms(&form, bits).inverse()?;
+        let forms = Matrix::from_fn(degree, degree, bits, |u, k| {
+            form.integer(k * conjugates[u] % index)
+        });
+        let from_forms = forms.inverse()?;
         let traces = recur(&minimal, power_sums(&minimal), 2 * degree, bits);
-        let pairing = Matrix::from_fn(degree, degree, bits, |k, l| traces[k + l].clone());
+        let pairing = Matrix::from_fn(degree, degree, bits, |k, l| traces.integer(k + l));
         Some(Self {
             form,
             to_normal_basis: from_forms.transposed().times(&pairing),
@@ -129,11 +128,27 @@ fn power_sums(minimal: &[Integer]) -> Vec<Integer> {
     sums
 }
 
-/// Continues the values of a linear form at 1, ζ, ζ², ... up to `length` of them.
-fn recur(minimal: &[Integer], mut values: Vec<Integer>, length: usize, bits: u32) -> Vec<Integer> {
-    for first in 0..length - values.len() {
-        let sum = Integer::from(Integer::dot(minimal.iter().zip(&values[first..])));
-        values.push((-sum).keep_bits(bits));
-    }
-    values
+/// Continues the values of a linear form at 1, ζ, ζ², ... up to `length` of them. The coefficients
+/// of ζ^e lead from any d values in a row to the one that lies e after the first.
+fn recur(minimal: &[Integer], start: Vec<Integer>, length: usize, bits: u32) -> Wide {
+    let (degree, run) = (start.len(), (length * start.len()).isqrt());
+    let zero = Integer::new();
+    let times_root = |power: &Vec<Integer>| {
+        let shifted = std::iter::once(&zero).chain(&power[..degree - 1]);
+        let reduce = |(x, m): (&Integer, _)| Integer::from(x - &power[degree - 1] * m);
+        let coefficients = shifted.zip(minimal).map(reduce);
+        Some(coefficients.map(|x| x.keep_bits(bits)).collect())
+    };
+    let one = (0..degree).map(|k| Integer::from(k == 0)).collect();
+    let powers = std::iter::successors(Some(one), times_root).take(run + degree);
+    let powers: Vec<Vec<Integer>> = powers.collect();
+    let next = |window: &Vec<Integer>| {
+        let value = |power: &Vec<Integer>| Integer::from(Integer::dot(power.iter().zip(window)));
+        Some((powers[run..].iter().map(|p| value(p).keep_bits(bits))).collect())
+    };
+    let windows = std::iter::successors(Some(start), next).take(length.div_ceil(run));
+    let windows = Wide::from_integers(&windows.flatten().collect::<Vec<_>>(), bits);
+    let columns = (0..degree).flat_map(|k| powers[..run].iter().map(move |p| p[k].clone()));
+    let columns = Wide::from_integers(&columns.collect::<Vec<_>>(), bits);
+    (windows.transform(&columns.runs(run), bits)).slice(0..length)
 }

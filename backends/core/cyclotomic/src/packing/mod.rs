@@ -73,8 +73,6 @@ pub struct Packing {
     bits: u32,
     fibre_bits: u32,
     transform: Transform,
-    /// The same, to `fibre_bits` bits alone.
-    narrow: Transform,
     interpolation: Wide,
     evaluation: Wide,
     /// Bases of the valid products, and of those that unpack to zero.
@@ -83,9 +81,16 @@ pub struct Packing {
 }
 
 impl Packing {
-    /// Plaintexts have `bits` bits. A product is valid if its evaluations are multiples of
-    /// 2^`fibre_bits`: 2δ if both factors are known to be tweaked, δ if one is.
-    pub fn new(engine: &dyn RingEngine, slots: Slots, bits: u32, fibre_bits: u32) -> Result<Self> {
+    /// Plaintexts have `bits` bits, and products at most `product_bits`. A product is valid if its
+    /// evaluations are multiples of 2^`fibre_bits`: 2δ if both factors are known to be tweaked, δ
+    /// if one is.
+    pub fn new(
+        engine: &dyn RingEngine,
+        slots: Slots,
+        [bits, product_bits, fibre_bits]: [u32; 3],
+    ) -> Result<Self> {
+        let mut widths = vec![fibre_bits.max(1), product_bits, bits];
+        widths.dedup();
         let powers = generator_powers(slots.index);
         let conjugates: Vec<usize> = powers.iter().copied().step_by(slots.count()).collect();
         let ring = GaloisRing::new(slots.index, &conjugates, bits);
@@ -102,8 +107,7 @@ impl Packing {
             slots,
             bits,
             fibre_bits,
-            transform: Transform::new(engine, &powers, &ring.form, bits)?,
-            narrow: Transform::new(engine, &powers, &ring.form, fibre_bits.max(1))?,
+            transform: Transform::new(engine, &powers, &ring.form, product_bits, &widths)?,
             interpolation: from_columns(tweaked_lagrange_basis(slots, bits)),
             evaluation: vandermonde.times(&ring.from_forms).to_wide(),
             fibre: from_columns(fibre_basis(slots, fibre_bits)),
@@ -118,7 +122,12 @@ impl Packing {
 
     /// The plaintext whose slots have degree below D, and evaluate to 2^δ times the M `values`.
     pub fn pack(&self, values: &Wide) -> Wide {
-        let slots = (self.interpolation).transform(&values.runs(self.slots.count()), self.bits);
+        self.pack_low_bits(values, self.bits)
+    }
+
+    /// The same modulo 2^`bits`, which may take fewer primes.
+    pub fn pack_low_bits(&self, values: &Wide, bits: u32) -> Wide {
+        let slots = (self.interpolation).transform(&values.runs(self.slots.count()), bits);
         self.transform.to_coefficients(&slots)
     }
 
@@ -149,7 +158,7 @@ impl Packing {
         let (len, narrow) = (self.slots.index - 1, self.fibre_bits.max(1));
         let weights = Wide::random(prg, len, narrow);
         let slots = (self.fibre).transform(&weights.runs(self.slots.count()), narrow);
-        Wide::random(prg, len, bits).with_low_bits(&self.narrow.to_coefficients(&slots))
+        Wide::random(prg, len, bits).with_low_bits(&self.transform.to_coefficients(&slots))
     }
 }
 

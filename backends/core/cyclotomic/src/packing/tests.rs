@@ -12,7 +12,7 @@ fn ring_product(left: &Wide, right: &Wide) -> Wide {
     let primes = weir_lattice::primes::spanning(bits, quotient.prime_step(), &[]).unwrap();
     let ring = Convolution::new(&NativeRing, quotient, &primes).unwrap();
     let joiner = Joiner::new(&ring.moduli, &1.into(), left.bits()).unwrap();
-    let [mut a, b] = [left, right].map(|factor| ring.spectra(&ring.split(factor)));
+    let [mut a, b] = [left, right].map(|factor| ring.spectra(&ring.split(factor, primes.len())));
     let mut product = Planes::zero(primes.len(), left.len());
     for (j, channel) in ring.channels.iter().enumerate() {
         channel.limb.multiply(a.plane_mut(j), b.plane(j));
@@ -24,7 +24,7 @@ fn ring_product(left: &Wide, right: &Wide) -> Wide {
 #[test]
 fn ring_products_match_the_schoolbook() {
     let mut prg = Prg::from_seed(&[1; 32]);
-    for index in [7, 23, 73, 127] {
+    for index in [7, 23, 73, 127, 257, 4099] {
         let [a, b] = [(); 2].map(|()| Wide::random(&mut prg, index - 1, 64));
         let mut cyclic = vec![0u64; index];
         for (i, x) in a.to_words().into_iter().enumerate() {
@@ -53,13 +53,14 @@ fn the_papers_ring_has_its_slots() {
 #[test]
 fn masked_products_unpack_to_shares_of_the_products() {
     let mut prg = Prg::from_seed(&[2; 32]);
-    for (index, value_bits) in [(31, 8), (127, 70), (257, 200), (8191, 16), (43691, 64)] {
+    for (index, value_bits) in [(31, 8), (127, 70), (257, 200), (8191, 16), (65537, 64)] {
         let slots = Slots::of(index).unwrap();
         let tweaks = 2 * slots.tweak_bits();
-        let packing = Packing::new(&NativeRing, slots, value_bits + tweaks, tweaks).unwrap();
+        let bits = value_bits + tweaks;
+        let packing = Packing::new(&NativeRing, slots, [bits + 9, bits, tweaks]).unwrap();
         let [a, b] = [(); 2].map(|()| Wide::random(&mut prg, slots.capacity(), value_bits));
-        let mask = packing.mask(&mut prg, value_bits + tweaks);
-        let mut masked = ring_product(&packing.pack(&a), &packing.pack(&b));
+        let mask = packing.mask(&mut prg, bits);
+        let mut masked = ring_product(&packing.pack_low_bits(&a, bits), &packing.pack(&b));
         masked.subtract(&mask);
         let mut sum = packing.unpack(&masked).unwrap();
         sum.add(&packing.unpack(&mask).unwrap());
@@ -73,7 +74,7 @@ fn masked_products_unpack_to_shares_of_the_products() {
 #[test]
 fn masks_of_the_same_values_differ_and_unpack_to_them() {
     let slots = Slots::of(257).unwrap();
-    let packing = Packing::new(&NativeRing, slots, 40, 8).unwrap();
+    let packing = Packing::new(&NativeRing, slots, [40, 40, 8]).unwrap();
     let mut prg = Prg::from_seed(&[5; 32]);
     let values = Wide::random(&mut prg, slots.capacity(), 32);
     let masks = [(); 2].map(|()| packing.mask_of(&mut prg, &values));
@@ -87,7 +88,7 @@ fn masks_of_the_same_values_differ_and_unpack_to_them() {
 
 #[test]
 fn a_plaintext_outside_the_fibres_is_refused() {
-    let packing = Packing::new(&NativeRing, Slots::of(257).unwrap(), 40, 4).unwrap();
+    let packing = Packing::new(&NativeRing, Slots::of(257).unwrap(), [40, 40, 4]).unwrap();
     let plaintext = Wide::random(&mut Prg::from_seed(&[3; 32]), 256, 40);
     assert!(packing.unpack(&plaintext).is_none());
 }
@@ -97,7 +98,7 @@ fn a_plaintext_outside_the_fibres_is_refused() {
 #[test]
 fn masks_span_every_fibre() {
     let slots = Slots::of(127).unwrap();
-    let packing = Packing::new(&NativeRing, slots, 20, 1).unwrap();
+    let packing = Packing::new(&NativeRing, slots, [20, 20, 1]).unwrap();
     let mut prg = Prg::from_seed(&[4; 32]);
     let mut basis: Vec<u128> = Vec::new();
     for _ in 0..200 {

@@ -12,26 +12,39 @@ use crate::{Planes, Wide};
 
 pub struct Transform {
     convolution: Convolution,
-    joiner: Joiner,
     /// Where the power basis keeps the coefficient of X^(g^-l), and the inverse of that.
     positions: Vec<u32>,
     logarithms: Vec<u32>,
-    forward: Planes,
-    backward: Planes,
+    forward: Kernel,
+    /// From the narrowest on.
+    backward: Vec<Kernel>,
+}
+
+/// The fixed factor of a convolution modulo 2^`bits`.
+struct Kernel {
+    bits: u32,
+    spectra: Planes,
+    joiner: Joiner,
+}
+
+/// The primes that a convolution of `len` integers modulo 2^`bits` needs. Centred factors leave
+/// the sum below a quarter of their product.
+fn prime_count(len: usize, bits: u32) -> usize {
+    (2 * bits + len.ilog2() + 1).div_ceil(Modulus::FAST_BITS) as usize
 }
 
 impl Transform {
-    /// `powers` are those of g, and `form` is λ(ζ^e) for each e.
+    /// `powers` are those of g, and `form` is λ(ζ^e) for each e. Slots are taken to `slot_bits`
+    /// bits, and coefficients to any of the rising `widths`.
     pub fn new(
         engine: &dyn RingEngine,
         powers: &[usize],
-        form: &[Integer],
-        bits: u32,
+        form: &Wide,
+        slot_bits: u32,
+        widths: &[u32],
     ) -> Result<Self> {
-        let (len, index) = (powers.len(), form.len());
-        let quotient = Quotient::Cyclic(len);
-        // Centred factors leave the sum below a quarter of this.
-        let count = (2 * bits + len.ilog2() + 1).div_ceil(Modulus::FAST_BITS) as usize;
+        let (len, index, bits) = (powers.len(), form.len(), form.bits());
+        let (quotient, count) = (Quotient::Cyclic(len), prime_count(len, bits));
         let primes = primes::largest(Modulus::FAST_BITS, quotient.prime_step(), count, &[])?;
         let convolution = Convolution::new(engine, quotient, &primes)?;
 
@@ -42,17 +55,24 @@ impl Transform {
             logarithms[position as usize] = l;
         }
 
-        let form = Wide::from_integers(form, bits);
         let forward = form.gathered(&powers.iter().map(|&e| e as u32).collect::<Vec<_>>());
         let mut backward = form.gathered(&exponents.map(|e| index as u32 - e).collect::<Vec<_>>());
         backward.subtract(&form.repeated(len));
         let scale = Integer::from(index).invert(&(Integer::from(1) << bits));
         let scale = Wide::from_integers(&[scale.unwrap_or_default()], bits);
         let backward = Wide::sum_of_products(&[(&backward, &scale)], bits);
+        let kernel = |integers: &Wide, bits: u32| {
+            let count = prime_count(len, bits);
+            Ok(Kernel {
+                bits,
+                spectra: convolution.spectra(&convolution.split(&integers.resized(bits), count)),
+                joiner: Joiner::new(&convolution.moduli[..count], &Integer::from(1), bits)?,
+            })
+        };
+        let backward = widths.iter().map(|&bits| kernel(&backward, bits));
         Ok(Self {
-            joiner: Joiner::new(&convolution.moduli, &Integer::from(1), bits)?,
-            forward: convolution.spectra(&convolution.split(&forward)),
-            backward: convolution.spectra(&convolution.split(&backward)),
+            forward: kernel(&forward, slot_bits)?,
+            backward: backward.collect::<Result<_>>()?,
             convolution,
             positions,
             logarithms,
@@ -66,17 +86,21 @@ impl Transform {
 
     /// The plaintext whose slots have these coordinates in the normal basis.
     pub fn to_coefficients(&self, slots: &Wide) -> Wide {
-        (self.convolve(slots, &self.backward)).gathered(&self.logarithms)
+        let too_narrow = (self.backward).partition_point(|kernel| kernel.bits < slots.bits());
+        (self.convolve(slots, &self.backward[too_narrow])).gathered(&self.logarithms)
     }
 
-    fn convolve(&self, input: &Wide, kernel: &Planes) -> Wide {
+    fn convolve(&self, input: &Wide, kernel: &Kernel) -> Wide {
+        debug_assert!(input.bits() <= kernel.bits);
         let (centred, mut spectrum) = (Centred::new(input), self.convolution.spectrum());
-        let mut residues = Planes::zero(kernel.count(), input.len());
-        for (j, channel) in self.convolution.channels.iter().enumerate() {
+        let mut residues = Planes::zero(kernel.spectra.count(), input.len());
+        let planes = residues.iter_mut().zip(kernel.spectra.iter());
+        for (j, (residues, factor)) in planes.enumerate() {
+            let channel = &self.convolution.channels[j];
             channel.forward_integers(&centred, &mut spectrum);
-            channel.limb.multiply(&mut spectrum, kernel.plane(j));
-            channel.add_inverse(&mut spectrum, self.joiner.scales[j], residues.plane_mut(j));
+            channel.limb.multiply(&mut spectrum, factor);
+            channel.inverse(&mut spectrum, kernel.joiner.scales[j], residues);
         }
-        self.joiner.join(&residues, input.bits())
+        kernel.joiner.join(&residues, input.bits())
     }
 }

@@ -1,10 +1,12 @@
 //! One row of the challenge matrix W, times witnesses or ciphertexts.
 
+use rug::Integer;
+use weir_lattice::Limb;
+use weir_lattice::digits::DIGIT_BITS;
 use weir_party::{Prg, cpu};
 
 use super::{Challenges, Shape};
-use crate::convolution::Convolution;
-use crate::{Planes, Wide};
+use crate::Wide;
 
 /// One challenge for each statement.
 pub struct Row {
@@ -25,57 +27,68 @@ impl Row {
         }
     }
 
-    /// Adds Σ wᵤ·`terms[u]` to `sum`. All have the same width.
+    /// Adds Σ wᵤ·`terms[u]` to `sum`. The terms are centred, and of any width.
     pub fn add_combination(&self, sum: &mut Wide, terms: &[&Wide]) {
-        let len = sum.len();
-        match self.space {
-            Challenges::Ring => sum.add_running_sums(|digit| {
-                self.steps(len, terms.iter().map(|term| term.digit(digit)))
-            }),
-            Challenges::Integers { bits } => {
-                let inputs: Vec<_> = terms.iter().map(|term| term.digits()).collect();
-                let weights = Wide::from_words(&self.entries, bits);
-                sum.add(&weights.transform(&inputs, sum.bits()));
-            }
+        let (len, bits) = (sum.len(), sum.bits());
+        if self.space == Challenges::Ring {
+            return sum.add_running_sums(|digit| {
+                self.steps(len, terms.iter().map(|term| signed_digit(term, digit)))
+            });
         }
+        let signs: Vec<Wide> = terms.iter().map(|term| term.signs()).collect();
+        let inputs = terms.iter().copied().chain(&signs).map(Wide::digits);
+        let weights = self.entries.iter().map(|&entry| Integer::from(entry));
+        let negative = weights
+            .clone()
+            .zip(terms)
+            .map(|(w, term)| -w << term.bits());
+        let weights = Wide::from_integers(&weights.chain(negative).collect::<Vec<_>>(), bits);
+        sum.add(&weights.transform(&inputs.collect::<Vec<_>>(), bits));
     }
 
-    /// Subtracts Σ wᵤ·`terms[u]` from `sum`. All are public.
-    pub fn subtract_combination(&self, ring: &Convolution, sum: &mut Planes, terms: &[&Planes]) {
-        for (j, channel) in ring.channels.iter().enumerate() {
-            let p = channel.limb.modulus().value();
-            if self.space == Challenges::Ring {
-                let steps = self.steps(sum.len(), terms.iter().map(|term| term.plane(j)));
-                subtract_running_sums(p, sum.plane_mut(j), &steps, terms.len());
-            } else {
-                let weights = self.entries.iter().map(|entry| (p - entry % p) % p);
-                let planes = terms.iter().map(|term| term.padded(j..j + 1));
-                let terms: Vec<_> = weights.zip(planes).filter(|term| term.0 != 0).collect();
-                channel.limb.combine(sum.padded_mut(j..j + 1), 1, &terms);
-            }
+    /// Subtracts Σ wᵤ·`terms[u]` from `sum`. All are public padded planes of `len` residues.
+    pub fn subtract_combination(&self, limb: &Limb, len: usize, sum: &mut [u64], terms: &[&[u64]]) {
+        let p = limb.modulus().value();
+        if self.space == Challenges::Ring {
+            let steps = self.steps(len, terms.iter().map(|term| Some((&term[..len], 0))));
+            return subtract_running_sums(p, sum, &steps, terms.len());
         }
+        let weights = self.entries.iter().map(|entry| (p - entry % p) % p);
+        let terms = weights.zip(terms.iter().copied());
+        limb.combine(sum, 1, &terms.filter(|t| t.0 != 0).collect::<Vec<_>>());
     }
 
     /// Algorithm 1, for all terms at once: coefficient j of w_i·f exceeds the one before it by
     /// f\[j\] − f\[j − i\]. The exponent 0, which a shift passes over, has no coefficient.
-    fn steps<'a>(&self, len: usize, terms: impl Iterator<Item = &'a [u64]>) -> Vec<i64> {
+    fn steps<'a>(&self, len: usize, terms: impl Iterator<Item = Option<Signed<'a>>>) -> Vec<i64> {
         let mut steps = vec![0; len];
         for (term, &i) in terms.zip(&self.entries).filter(|&(_, &i)| i > 0) {
-            let i = i as usize;
-            steps[i - 1] += term[i - 1] as i64;
-            add_differences(&mut steps[..i - 1], term, &term[len + 1 - i..]);
-            add_differences(&mut steps[i..], &term[i..], term);
+            let (Some((term, sign)), i) = (term, i as usize) else {
+                continue;
+            };
+            steps[i - 1] += (term[i - 1] ^ sign) as i64 - sign as i64;
+            add_differences(&mut steps[..i - 1], term, &term[len + 1 - i..], sign);
+            add_differences(&mut steps[i..], &term[i..], term, sign);
         }
         steps
     }
 }
 
-fn add_differences(sums: &mut [i64], added: &[u64], removed: &[u64]) {
+/// Words, and the bit in them whose weight is negative, if any.
+type Signed<'a> = (&'a [u64], u64);
+
+fn signed_digit(integers: &Wide, index: usize) -> Option<Signed<'_>> {
+    let top = (integers.bits() - 1).checked_sub(index as u32 * DIGIT_BITS)?;
+    let sign = if top < DIGIT_BITS { 1 << top } else { 0 };
+    Some((integers.digit(index), sign))
+}
+
+fn add_differences(sums: &mut [i64], added: &[u64], removed: &[u64], sign: u64) {
     cpu::vectorized(
         #[inline(always)]
         || {
             for ((sum, &added), &removed) in sums.iter_mut().zip(added).zip(removed) {
-                *sum += added as i64 - removed as i64;
+                *sum += (added ^ sign) as i64 - (removed ^ sign) as i64;
             }
         },
     );

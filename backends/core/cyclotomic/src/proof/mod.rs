@@ -4,6 +4,7 @@
 
 mod challenge;
 mod claim;
+mod relation;
 mod shape;
 #[cfg(test)]
 mod tests;
@@ -11,8 +12,10 @@ mod tests;
 use weir_party::{Broadcast, Commitment, Error, Nonce, Party, Prg, Result, commit, toss_coin};
 
 use self::challenge::Row;
-pub use self::claim::{Claim, Relation, Witness};
-use self::claim::{Digest, Parts};
+pub use self::claim::Claim;
+use self::claim::Digest;
+use self::relation::{Form, Parts};
+pub use self::relation::{Relation, Witness};
 pub use self::shape::{ATTEMPTS, Challenges, Shape};
 use crate::threads;
 
@@ -20,12 +23,11 @@ use crate::threads;
 ///
 /// All honest parties must already agree on the statements.
 pub fn prove_and_verify(party: &Party, claims: &[Claim]) -> Result<()> {
-    let rows = claims.iter().enumerate();
-    let rows = rows.flat_map(|(index, claim)| std::iter::repeat_n(index, claim.shape.rows));
+    let forms = claims.iter().map(Claim::forms).collect();
     let proof = Proof {
         party,
         claims,
-        rows: rows.collect(),
+        forms,
     };
     let mut unproven: Vec<usize> = (0..party.parties()).collect();
     for _ in 0..ATTEMPTS {
@@ -42,9 +44,12 @@ pub fn prove_and_verify(party: &Party, claims: &[Claim]) -> Result<()> {
 struct Proof<'a> {
     party: &'a Party,
     claims: &'a [Claim<'a>],
-    /// The claim of each row.
-    rows: Vec<usize>,
+    /// The rows of each claim.
+    forms: Vec<Vec<Form<'a>>>,
 }
+
+/// Something for each row of each claim.
+type Rows<T> = Vec<Vec<T>>;
 
 impl Proof<'_> {
     /// Figure 17, for each of `provers`. Returns those that answered, and so passed.
@@ -52,23 +57,17 @@ impl Proof<'_> {
         let (party, me) = (self.party, self.party.id());
         let mut broadcast = Broadcast::default();
 
-        let own_rows = if provers.contains(&me) {
-            &self.rows[..]
-        } else {
-            &[]
-        };
-        let claims = self.claims;
-        let masks = self.each_row(own_rows, |claim, _| claims[claim].mask(me))?;
-        let digests: Vec<Digest> = masks.iter().map(|(_, digest)| *digest).collect();
-        let (commitment, nonce) = commit(me, digests.as_flattened());
+        let proving = provers.contains(&me);
+        let masks = self.each_row(|form, _| Ok(proving.then(|| form.mask())))?;
+        let (commitment, nonce) = commit(me, self.digests(me, &masks, None)?.as_flattened());
         let commitments = broadcast.exchange(party, &commitment.0)?;
 
         let mut coins = Prg::from_seed(&toss_coin(party)?);
-        let challenges: Vec<Vec<Row>> = (0..party.parties())
+        let challenges: Vec<_> = (0..party.parties())
             .map(|_| self.challenge(&mut coins))
             .collect();
 
-        let responses = self.respond(own_rows, masks, &challenges[me])?;
+        let responses = self.respond(masks, &challenges[me])?;
         let answers = broadcast.exchange(party, &[u8::from(responses.is_some())])?;
         broadcast.check(party)?;
         if let Some(liar) = answers.iter().position(|answer| answer[0] > 1) {
@@ -79,80 +78,114 @@ impl Proof<'_> {
         }
         let answering = provers.iter().copied().filter(|&p| answers[p] == [1]);
         let answering: Vec<usize> = answering.collect();
-        let peers: Vec<usize> = answering.iter().copied().filter(|&p| p != me).collect();
-        let responses = responses.unwrap_or_default();
-        let recomputed = self.exchange_responses(&responses, &peers, &challenges)?;
 
-        if answering.contains(&me) {
-            party.send_to_all(&nonce)?;
-        }
-        for (position, &prover) in peers.iter().enumerate() {
-            let nonce: Nonce = party.receive_array(prover)?;
-            let digests: Vec<Digest> = recomputed.iter().map(|row| row[position]).collect();
-            if Commitment::of(prover, &nonce, digests.as_flattened()).0[..] != commitments[prover] {
-                return Err(Error::peer(prover, "failed a zero-knowledge proof"));
-            }
+        // Each party serves its peers in turn, one ahead, so that few responses wait at any time.
+        let parties = party.parties();
+        let send = |turn: usize| {
+            let messages = responses.iter().flatten().map(Vec::as_slice);
+            let messages = messages.chain(responses.as_ref().map(|_| &nonce[..]));
+            (messages.filter(|_| turn < parties))
+                .try_for_each(|m| party.send((me + turn) % parties, m))
+        };
+        send(1)?;
+        for turn in 1..parties {
+            send(turn + 1)?;
+            let prover = (me + parties - turn) % parties;
+            let commitment = answering
+                .contains(&prover)
+                .then(|| &commitments[prover][..]);
+            self.verify(prover, commitment, &challenges[prover])?;
         }
         Ok(answering)
     }
 
-    fn challenge(&self, coins: &mut Prg) -> Vec<Row> {
-        let claims = self.rows.iter().map(|&claim| &self.claims[claim]);
-        claims
-            .map(|claim| Row::sample(coins, &claim.shape, claim.witnesses.len()))
-            .collect()
+    fn challenge(&self, coins: &mut Prg) -> Rows<Row> {
+        let claims = self.claims.iter().zip(&self.forms);
+        let rows = claims.map(|(claim, forms)| {
+            let row = |form: &Form| Row::sample(coins, &form.shape, claim.witnesses.len());
+            forms.iter().map(row).collect()
+        });
+        rows.collect()
     }
 
-    /// The response of each row, unless one of them is withheld.
+    /// The response of each row, unless one of them is withheld or has no mask.
     fn respond(
         &self,
-        rows: &[usize],
-        masks: Vec<(Parts, Digest)>,
-        challenge: &[Row],
+        masks: Rows<Option<Parts>>,
+        challenge: &Rows<Row>,
     ) -> Result<Option<Vec<Vec<u8>>>> {
         let claims = self.claims;
-        let witnesses: Vec<_> = claims.iter().map(Claim::widened_witnesses).collect();
-        let responses = self.each_row(rows, |claim, row| {
-            claims[claim].respond(&masks[row].0, &challenge[row], &witnesses[claim])
+        let responses = self.each_row(|form, [claim, row]| {
+            let (mask, weights) = (masks[claim][row].as_ref(), &challenge[claim][row]);
+            Ok(mask.and_then(|mask| form.respond(mask, weights, &claims[claim].witnesses)))
         })?;
-        Ok(responses.into_iter().collect())
+        Ok(responses.into_iter().flatten().collect())
     }
 
-    /// Sends `responses`, and returns for each row the hash of A that each of `peers` implies.
-    fn exchange_responses(
+    /// Opens the `commitment` of a `prover` who answered with the A that its responses imply.
+    fn verify(
         &self,
-        responses: &[Vec<u8>],
-        peers: &[usize],
-        challenges: &[Vec<Row>],
-    ) -> Result<Vec<Vec<Digest>>> {
-        let (claims, rows) = (self.claims, &self.rows);
-        let send = |party: &Party, row: usize| match responses.get(row) {
-            Some(response) => party.send_to_all(response),
-            None => Ok(()),
+        prover: usize,
+        commitment: Option<&[u8]>,
+        challenge: &Rows<Row>,
+    ) -> Result<()> {
+        let party = self.party;
+        let receive = |form: &Form| {
+            let response = commitment.map(|_| party.receive(prover, form.response_bytes()));
+            response.transpose()
         };
-        let receive = |party: &Party, row: usize, ()| {
-            let claim = &claims[rows[row]];
-            let recompute = |&peer: &usize| {
-                let response = party.receive(peer, claim.response_bytes())?;
-                let digest = claim.recompute(peer, &challenges[peer][row], &response);
-                digest.map_err(weir_lattice::Error::sent_by(peer))
-            };
-            peers.iter().map(recompute).collect()
+        let messages = self.forms.iter().map(|f| f.iter().map(receive).collect());
+        let messages: Rows<Option<Vec<u8>>> = messages.collect::<Result<_>>()?;
+        let responses = self.each_row(|form, [claim, row]| {
+            let response = messages[claim][row]
+                .as_ref()
+                .map(|bytes| form.decode(bytes));
+            (response.transpose()).map_err(weir_lattice::Error::sent_by(prover))
+        })?;
+        drop(messages);
+        let digests = self.digests(prover, &responses, Some(challenge))?;
+        let Some(commitment) = commitment else {
+            return Ok(());
         };
-        let bytes = claims.iter().map(Claim::response_bytes).max().unwrap_or(0);
-        threads::exchange(self.party, rows.len(), bytes, send, receive)
+        let nonce: Nonce = party.receive_array(prover)?;
+        match Commitment::of(prover, &nonce, digests.as_flattened()).0 == commitment {
+            true => Ok(()),
+            false => Err(Error::peer(prover, "failed a zero-knowledge proof")),
+        }
     }
 
-    /// `work(claim, row)` for each of `rows`. Threads start even for none, since every party must
-    /// number its substreams alike.
+    /// The hashes of A, for each prime of each claim.
+    fn digests(
+        &self,
+        prover: usize,
+        parts: &Rows<Option<Parts>>,
+        challenge: Option<&Rows<Row>>,
+    ) -> Result<Vec<Digest>> {
+        let mut digests = Vec::new();
+        for (index, (claim, parts)) in self.claims.iter().zip(parts).enumerate() {
+            let preimages = parts.iter().flatten().map(|p| p.preimage(claim.bgv));
+            let preimages: Vec<_> = preimages.collect();
+            let challenge = challenge.map(|rows| &rows[index][..]);
+            let primes = claim.bgv.ring().channels.len();
+            digests.extend(threads::map(self.party, primes, |j| {
+                let digest = claim.digest(prover, j, &preimages, challenge);
+                digest.map_err(weir_lattice::Error::sent_by(prover))
+            })?);
+        }
+        Ok(digests)
+    }
+
+    /// `work(form, [claim, row])` for each row. Threads start even if there is nothing to do, since
+    /// every party must number its substreams alike.
     fn each_row<T: Send>(
         &self,
-        rows: &[usize],
-        work: impl Fn(usize, usize) -> T + Sync,
-    ) -> Result<Vec<T>> {
-        let results = threads::map(self.party, self.rows.len(), |row| {
-            Ok(rows.get(row).map(|&claim| work(claim, row)))
-        })?;
-        Ok(results.into_iter().flatten().collect())
+        work: impl Fn(&Form, [usize; 2]) -> Result<T> + Sync,
+    ) -> Result<Rows<T>> {
+        let rows = |(claim, forms): (usize, &Vec<Form>)| {
+            threads::map(self.party, forms.len(), |row| {
+                work(&forms[row], [claim, row])
+            })
+        };
+        self.forms.iter().enumerate().map(rows).collect()
     }
 }

@@ -6,7 +6,7 @@ use weir_testkit::Network;
 
 use super::*;
 use crate::Wide;
-use crate::bgv::{Bgv, Opening, Parameters, Secret};
+use crate::bgv::{Bgv, Level, Opening, Parameters, PublicKey, Secret};
 
 const SHAPE: Shape = Shape {
     index: 127,
@@ -16,8 +16,8 @@ const SHAPE: Shape = Shape {
     rejection_sampling: true,
 };
 
-/// Runs the ZKPoPK alone, after `spoil` has changed party 0's randomness.
-fn prove(network: Network, spoil: impl Fn(&mut Opening)) -> Vec<Result<()>> {
+/// Runs the ZKPoPK alone, `times` times, after `spoil` has changed party 0's randomness.
+fn prove(network: Network, times: usize, spoil: impl Fn(&mut Opening)) -> Vec<Result<()>> {
     let parameters = Parameters {
         index: 127,
         plain_bits: 40,
@@ -26,23 +26,24 @@ fn prove(network: Network, spoil: impl Fn(&mut Opening)) -> Vec<Result<()>> {
         modulus_bits: 150,
         switched_bits: 50,
         secret: Secret::Ternary,
+        precision: None,
     };
     let (bgv, mut prg) = (Bgv::new(&NativeRing, parameters).unwrap(), Prg::from_os());
-    let keys = [(); 2].map(|()| bgv.public_key(&bgv.uniform(&mut prg), &bgv.uniform(&mut prg)));
+    let keys = [(); 2].map(|()| PublicKey([(); 2].map(|()| bgv.uniform(&mut prg))));
     let plaintext = Wide::random(&mut prg, 126, 40);
     let mut openings = [(); 2].map(|()| bgv.opening(&mut prg, &plaintext));
     spoil(&mut openings[0]);
-    let ciphertexts = [0, 1].map(|i| bgv.encrypt(&keys[i], &openings[i]));
+    let ciphertexts = [0, 1].map(|i| bgv.encrypt(&bgv.encryption_key(&keys[i]), &openings[i]));
+    let ciphertexts = ciphertexts.map(|ciphertext| bgv.encode(Level::Fresh, &ciphertext));
     let results = network.try_run(|party| {
         let claim = Claim {
-            relation: Relation::Plaintext,
-            shape: SHAPE,
+            proofs: vec![(Relation::Plaintext, SHAPE)],
             bgv: &bgv,
             keys: &keys,
             statements: ciphertexts.iter().map(|c| vec![&c[..]]).collect(),
             witnesses: vec![Witness::Ciphertext(&openings[party.id()], &plaintext)],
         };
-        prove_and_verify(party, &[claim])
+        (0..times).try_for_each(|_| prove_and_verify(party, std::slice::from_ref(&claim)))
     });
     results.into_iter().map(|result| result.map(drop)).collect()
 }
@@ -56,7 +57,7 @@ fn oversized_randomness_fails_in_each_of_its_parts() {
         &|opening| opening.noisy_plaintext = large(100),
     ];
     for spoil in spoilers {
-        let error = prove(Network::new(2), spoil).remove(1).unwrap_err();
+        let error = prove(Network::new(2), 1, spoil).remove(1).unwrap_err();
         assert_eq!(error.to_string(), "party 0 failed a zero-knowledge proof");
     }
 }
@@ -86,12 +87,12 @@ fn only_responses_that_any_witness_could_give_are_revealed() {
 #[test]
 fn a_withdrawn_attempt_is_repeated() {
     let withdrawn = Arc::new(AtomicUsize::new(0));
-    for _ in 0..20_000 {
+    for _ in 0..400 {
         let relays = Arc::clone(&withdrawn);
         let network = Network::new(2).tamper(move |_, message| {
             relays.fetch_add(usize::from(message[..] == [0]), Ordering::Relaxed);
         });
-        assert!(prove(network, |_| ()).iter().all(Result::is_ok));
+        assert!(prove(network, 50, |_| ()).iter().all(Result::is_ok));
         if withdrawn.load(Ordering::Relaxed) > 0 {
             return;
         }

@@ -1,6 +1,6 @@
 //! Sums and products of [`Wide`] integers, modulo the power of two of the result.
 
-use weir_lattice::digits::{self, DIGIT_BITS, Factor, Output, Sum};
+use weir_lattice::digits::{self, DIGIT_BITS, Factor, Sum};
 use weir_party::cpu;
 
 use super::{Wide, masks, widths};
@@ -8,12 +8,15 @@ use super::{Wide, masks, widths};
 /// The digits of some integers, the least significant first.
 type Digits<'a> = Vec<&'a [u64]>;
 
-fn factor(digit: &[u64]) -> Factor<'_> {
-    match digit {
+fn factor(digit: &[u64]) -> Option<Factor<'_>> {
+    Some(match digit {
         &[scalar] => Factor::Scalar(scalar),
         vector => Factor::Vector(vector),
-    }
+    })
 }
+
+/// Two factors. A digit of the second is left out if it is public and zero.
+type Pair<'a> = (Digits<'a>, Vec<Option<Factor<'a>>>);
 
 impl Wide {
     /// Adds `other`, read as unsigned.
@@ -23,7 +26,7 @@ impl Wide {
 
     /// Subtracts `other`, read as unsigned.
     pub fn subtract(&mut self, other: &Self) {
-        self.add_with_sign(other, -1);
+        self.add_with_sign(other, 1);
     }
 
     /// The additive inverses.
@@ -34,21 +37,27 @@ impl Wide {
         negated
     }
 
-    /// `flip` is 0 to add, or −1 to subtract.
-    fn add_with_sign(&mut self, other: &Self, flip: i64) {
+    /// `flip` is 0 to add, or 1 to subtract: that adds the complement, and one.
+    fn add_with_sign(&mut self, other: &Self, flip: u64) {
+        const RUN: usize = 1024;
         debug_assert_eq!(self.len(), other.len());
-        let (zeros, mut carries) = (vec![0; self.len()], vec![0; self.len()]);
-        let terms = other.digits.iter().chain(std::iter::repeat(&zeros[..]));
-        for ((plane, term), mask) in self.digits.iter_mut().zip(terms).zip(masks(self.bits)) {
-            cpu::vectorized(
-                #[inline(always)]
-                || {
-                    for ((word, &term), carry) in plane.iter_mut().zip(term).zip(&mut carries) {
-                        let sum: i64 = *word as i64 + ((term as i64 ^ flip) - flip) + *carry;
-                        (*word, *carry) = (sum as u64 & mask, sum >> DIGIT_BITS);
-                    }
-                },
-            );
+        let (len, complement) = (self.len(), flip * ((1 << DIGIT_BITS) - 1));
+        for start in (0..len).step_by(RUN) {
+            let mut carries = [flip; RUN];
+            let terms = other.digits.iter().map(|digit| &digit[start..]);
+            let terms = terms.chain(std::iter::repeat(&[0; RUN][..]));
+            for ((plane, term), mask) in self.digits.iter_mut().zip(terms).zip(masks(self.bits)) {
+                cpu::vectorized(
+                    #[inline(always)]
+                    || {
+                        let words = plane[start..].iter_mut().zip(term);
+                        for ((word, &term), carry) in words.zip(&mut carries) {
+                            let sum = *word + (term ^ complement) + *carry;
+                            (*word, *carry) = (sum & mask, sum >> DIGIT_BITS);
+                        }
+                    },
+                );
+            }
         }
     }
 
@@ -116,10 +125,11 @@ impl Wide {
         Self::schoolbook(&[products.collect()], len, bits)
     }
 
-    /// The matrix `self`, given row by row, times the vector of `inputs`, each of which is many
-    /// integers side by side. The rows' results follow one another.
+    /// The public matrix `self`, given row by row, times the vector of `inputs`, each of which is
+    /// many integers side by side. The rows' results follow one another.
     pub(crate) fn transform(&self, inputs: &[Digits], bits: u32) -> Self {
-        let entry = |at: usize| self.digits.iter().map(move |d| Factor::Scalar(d[at]));
+        let digit = |word: u64| (word != 0).then_some(Factor::Scalar(word));
+        let entry = |at: usize| self.digits.iter().map(move |d| digit(d[at]));
         let row = |first: usize| {
             let entries = (first..).map(|at| entry(at).collect());
             inputs.iter().cloned().zip(entries).collect()
@@ -136,7 +146,7 @@ impl Wide {
     }
 
     /// A run of `len` integers for each row, which is a sum of products.
-    fn schoolbook(rows: &[Vec<(Digits, Vec<Factor>)>], len: usize, bits: u32) -> Self {
+    fn schoolbook(rows: &[Vec<Pair>], len: usize, bits: u32) -> Self {
         let mut wide = Self::zero(rows.len() * len, bits);
         let mut planes: Vec<_> = wide.digits.iter_mut().map(|d| d.chunks_mut(len)).collect();
         let mut sums = Vec::new();
@@ -144,14 +154,13 @@ impl Wide {
             let outputs = planes.iter_mut().filter_map(Iterator::next);
             for (column, (words, bits)) in outputs.zip(widths(bits)).enumerate() {
                 let terms = products.iter().flat_map(|(left, right)| {
-                    let pair = move |i: usize| Some((*left.get(i)?, *right.get(column - i)?));
+                    let pair = move |i: usize| Some((*left.get(i)?, (*right.get(column - i)?)?));
                     (0..=column).filter_map(pair)
                 });
-                let (terms, lowest) = (terms.collect(), column == 0);
-                let output = Output::Digit { bits, lowest };
                 sums.push(Sum {
-                    terms,
-                    output,
+                    terms: terms.collect(),
+                    bits,
+                    lowest: column == 0,
                     words,
                 });
             }

@@ -85,6 +85,12 @@ impl Wide {
         Self::from_words(&words, bits)
     }
 
+    /// The public integer at `index`.
+    pub(crate) fn integer(&self, index: usize) -> Integer {
+        let join = |high: Integer, digit: &[u64]| (high << DIGIT_BITS) + digit[index];
+        self.digits().into_iter().rfold(Integer::new(), join)
+    }
+
     /// How many integers there are.
     #[allow(clippy::len_without_is_empty, reason = "lengths are parameters")]
     pub fn len(&self) -> usize {
@@ -210,6 +216,11 @@ impl Wide {
 
     pub(crate) fn digit(&self, index: usize) -> &[u64] {
         self.digits.plane(index)
+    }
+
+    /// Every digit with its padding, at which engines run on vectors.
+    pub(crate) fn padded_digits(&self) -> impl Iterator<Item = &[u64]> {
+        (0..self.digits.count()).map(|index| self.digits.padded(index..index + 1))
     }
 
     /// Every digit, the least significant first.

@@ -44,12 +44,9 @@ pub fn auth<T: Send>(
         let input = Wide::random(&mut prg, len, widths.share());
         let value = input.sign_extended(widths.wide());
         let mut mac = product(&value, &session.mac_key);
-        for peer in party.peers() {
+        let keys = (session.auth.drowning.iter()).zip(&session.encrypted_mac_keys);
+        for (peer, (key, ciphertext)) in party.peers().zip(keys) {
             let mask = Wide::random(&mut prg, len, widths.wide());
-            let (key, ciphertext) = (
-                &session.auth.public[peer],
-                &session.encrypted_mac_keys[peer],
-            );
             let products = [Product {
                 factors: vec![&input],
                 mask: &mask,
@@ -66,7 +63,7 @@ pub fn auth<T: Send>(
         let decrypt = |peer| {
             let reply = bgv.decode(Level::Switched, &mut &party.receive(peer, bytes)?[..]);
             let reply = reply.map_err(weir_lattice::Error::sent_by(peer))?;
-            Ok(bgv.decrypt(&session.auth.secret, &reply))
+            Ok(bgv.decrypt(&session.auth.secret, reply))
         };
         let received = party.peers().map(decrypt).collect::<Result<_>>()?;
         Ok(finish(Pieces { own, received }))

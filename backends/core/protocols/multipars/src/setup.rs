@@ -1,9 +1,11 @@
 //! Secure key generation (section 3, appendix G), and Init of Figure 3.
 
-use weir_cyclotomic::bgv::{Bgv, Ciphertext, Level, Opening, PublicKey, SecretKey};
+use weir_cyclotomic::Wide;
+use weir_cyclotomic::bgv::{
+    Bgv, DrowningKey, EncryptionKey, Level, Multiplicand, Opening, PublicKey, SecretKey,
+};
 use weir_cyclotomic::packing::Packing;
 use weir_cyclotomic::proof::{Claim, Relation, Witness, prove_and_verify};
-use weir_cyclotomic::{Planes, Wide};
 use weir_lattice::RingEngine;
 use weir_party::{Broadcast, Party, Prg, Result, toss_coin};
 use zeroize::Zeroizing;
@@ -21,9 +23,10 @@ pub struct Tables {
 impl Tables {
     pub fn new(engine: &dyn RingEngine, parameters: Parameters) -> Result<Self> {
         // Only this party's own factor is known to be tweaked, so fibres constrain δ bits, not 2δ.
-        let (bits, fibre_bits) = (parameters.vole.bgv.plain_bits, parameters.widths.tweak);
+        let vole = parameters.vole.bgv;
+        let widths = [vole.plain_bits, vole.reply_bits, parameters.widths.tweak];
         Ok(Self {
-            packing: Packing::new(engine, parameters.slots, bits, fibre_bits)?,
+            packing: Packing::new(engine, parameters.slots, widths)?,
             vole: Bgv::new(engine, parameters.vole.bgv)?,
             auth: Bgv::new(engine, parameters.auth.bgv)?,
             parameters,
@@ -54,11 +57,11 @@ impl Secrets {
     }
 }
 
-/// The keys of one BGV instance.
+/// The keys for the replies of one BGV instance.
 pub struct KeyRing {
     pub secret: SecretKey,
-    /// Every party's.
-    pub public: Vec<PublicKey>,
+    /// Each peer's.
+    pub drowning: Vec<DrowningKey>,
 }
 
 /// A party after set-up, when every key has been proven.
@@ -66,9 +69,13 @@ pub struct Session<'a> {
     pub tables: &'a Tables,
     pub vole: KeyRing,
     pub auth: KeyRing,
+    /// Every party's key for the VOLE, which proofs are about.
+    pub public_keys: Vec<PublicKey>,
+    /// This party's.
+    pub encryption_key: EncryptionKey,
     pub mac_key: Zeroizing<Wide>,
-    /// Every party's share of α, under that party's key.
-    pub encrypted_mac_keys: Vec<Ciphertext>,
+    /// Each peer's share of α, under that peer's key.
+    pub encrypted_mac_keys: Vec<Multiplicand>,
 }
 
 impl<'a> Session<'a> {
@@ -79,41 +86,51 @@ impl<'a> Session<'a> {
         let vole = publish(&tables.vole, secrets.vole)?;
         let auth = publish(&tables.auth, secrets.auth)?;
 
-        let own = (tables.auth).encrypt(&auth.keys.public[party.id()], &secrets.mac_key_opening);
-        let messages = broadcast.exchange(party, &tables.auth.encode(Level::Fresh, &own))?;
-        let decode = |bytes: &mut &[u8]| tables.auth.decode(Level::Fresh, bytes);
-        let encrypted_mac_keys = decode_each(&messages, decode)?;
+        let key = tables.auth.encryption_key(&auth.keys[party.id()]);
+        let own = tables.auth.encrypt(&key, &secrets.mac_key_opening);
+        let mac_keys = broadcast.exchange(party, &tables.auth.encode(Level::Fresh, &own))?;
         broadcast.check(party)?;
 
-        let mac_key_claim = |relation, shape| Claim {
-            relation,
-            shape,
+        let (short, constant) = (
+            parameters.auth.usage.ciphertext_proof,
+            parameters.constant_proof,
+        );
+        let proofs = [
+            // With binary challenges, the diagonal proof shows both.
+            (short != constant).then_some((Relation::Plaintext, short)),
+            Some((Relation::Diagonal, constant)),
+        ];
+        let mac_key_claim = Claim {
+            proofs: proofs.into_iter().flatten().collect(),
             bgv: &tables.auth,
-            keys: &auth.keys.public,
-            statements: encrypted_mac_keys.iter().map(|c| vec![&c[..]]).collect(),
+            keys: &auth.keys,
+            statements: one_each(&mac_keys),
             witnesses: vec![Witness::Ciphertext(
                 &secrets.mac_key_opening,
                 &secrets.mac_key,
             )],
         };
-        let (short, constant) = (
-            parameters.auth.usage.ciphertext_proof,
-            parameters.constant_proof,
-        );
         let claims = [
             vole.claim(&parameters.vole),
             auth.claim(&parameters.auth),
-            // With binary challenges, the diagonal proof shows both.
-            (short != constant).then(|| mac_key_claim(Relation::Plaintext, short)),
-            Some(mac_key_claim(Relation::Diagonal, constant)),
+            Some(mac_key_claim),
         ];
         prove_and_verify(party, &claims.into_iter().flatten().collect::<Vec<_>>())?;
+
+        let multiplicand = |peer: usize| {
+            let ciphertext = tables.auth.decode(Level::Fresh, &mut &mac_keys[peer][..]);
+            let ciphertext = ciphertext.map_err(weir_lattice::Error::sent_by(peer))?;
+            Ok(tables.auth.lasting_multiplicand(ciphertext))
+        };
+        let ((auth, _), (vole, public_keys)) = (auth.accept(party), vole.accept(party));
         Ok(Self {
             tables,
-            vole: vole.keys,
-            auth: auth.keys,
+            vole,
+            auth,
+            encryption_key: tables.vole.encryption_key(&public_keys[party.id()]),
+            public_keys,
             mac_key: secrets.mac_key,
-            encrypted_mac_keys,
+            encrypted_mac_keys: party.peers().map(multiplicand).collect::<Result<_>>()?,
         })
     }
 }
@@ -121,9 +138,10 @@ impl<'a> Session<'a> {
 /// Every party's public key for one instance, not yet proven.
 struct Published<'a> {
     bgv: &'a Bgv,
-    keys: KeyRing,
-    /// Each b.
-    halves: Vec<Planes>,
+    secret: SecretKey,
+    keys: Vec<PublicKey>,
+    /// Each b, as it was sent.
+    messages: Vec<Vec<u8>>,
 }
 
 impl<'a> Published<'a> {
@@ -135,39 +153,49 @@ impl<'a> Published<'a> {
         bgv: &'a Bgv,
         secret: SecretKey,
     ) -> Result<Self> {
-        let uniform: Vec<Planes> = (0..party.parties()).map(|_| bgv.uniform(coins)).collect();
+        let uniform: Vec<_> = (0..party.parties()).map(|_| bgv.uniform(coins)).collect();
         let own = bgv.public_half(&uniform[party.id()], &secret);
         let messages = broadcast.exchange(party, &bgv.encode(Level::Fresh, &[own]))?;
-        let halves = decode_each(&messages, |bytes| {
-            bgv.decode_polynomial(Level::Fresh, bytes)
-        })?;
-        let public = uniform.iter().zip(&halves);
-        let public = public.map(|(a, b)| bgv.public_key(a, b)).collect();
-        let keys = KeyRing { secret, public };
-        Ok(Self { bgv, keys, halves })
+        let key = |(sender, a): (usize, _)| {
+            let b = bgv.decode_polynomial(Level::Fresh, &mut &messages[sender][..]);
+            Ok(PublicKey([
+                b.map_err(weir_lattice::Error::sent_by(sender))?,
+                a,
+            ]))
+        };
+        Ok(Self {
+            bgv,
+            secret,
+            keys: uniform
+                .into_iter()
+                .enumerate()
+                .map(key)
+                .collect::<Result<_>>()?,
+            messages,
+        })
     }
 
     /// The ZKPoSKK, unless keys are trusted.
     fn claim(&self, scheme: &Scheme) -> Option<Claim<'_>> {
-        let statement = |b| vec![std::slice::from_ref(b)];
         Some(Claim {
-            relation: Relation::SecretKey,
-            shape: scheme.usage.key_proof?,
+            proofs: vec![(Relation::SecretKey, scheme.usage.key_proof?)],
             bgv: self.bgv,
-            keys: &self.keys.public,
-            statements: self.halves.iter().map(statement).collect(),
-            witnesses: vec![Witness::Key(&self.keys.secret)],
+            keys: &self.keys,
+            statements: one_each(&self.messages),
+            witnesses: vec![Witness::Key(&self.secret)],
         })
+    }
+
+    /// Prepares the keys, once they are proven.
+    fn accept(self, party: &Party) -> (KeyRing, Vec<PublicKey>) {
+        let drowning = |peer: usize| self.bgv.drowning_key(&self.keys[peer]);
+        let drowning = party.peers().map(drowning).collect();
+        let secret = self.secret;
+        (KeyRing { secret, drowning }, self.keys)
     }
 }
 
-/// Decodes every party's message, and blames the sender of a bad one.
-fn decode_each<T>(
-    messages: &[Vec<u8>],
-    decode: impl Fn(&mut &[u8]) -> weir_lattice::Result<T>,
-) -> Result<Vec<T>> {
-    let decode = |(sender, message): (usize, &Vec<u8>)| {
-        decode(&mut &message[..]).map_err(weir_lattice::Error::sent_by(sender))
-    };
-    messages.iter().enumerate().map(decode).collect()
+/// Each party's message, as its only statement.
+fn one_each(messages: &[Vec<u8>]) -> Vec<Vec<&[u8]>> {
+    messages.iter().map(|message| vec![&message[..]]).collect()
 }

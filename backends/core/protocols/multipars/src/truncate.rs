@@ -1,7 +1,7 @@
 //! Trunc (Figure 5): removes the low bits of a, which a selective failure may have revealed.
 
 use weir_cyclotomic::{Wide, threads};
-use weir_party::{Error, Party, Result, broadcast, commit_and_open};
+use weir_party::{Error, Party, Prg, Result, broadcast, commit_and_open, toss_coin};
 
 use crate::setup::Session;
 use crate::shared::{Shared, Triples, product};
@@ -27,15 +27,7 @@ pub fn truncate(party: &Party, session: &Session, wide: Vec<Triples>) -> Result<
     })?;
 
     // Steps 3 to 5.
-    let low: Vec<Wide> = hatted
-        .iter()
-        .flatten()
-        .map(|x| x.resized(low_bits))
-        .collect();
-    let sums = open_sums(party, &low, commit_and_open)?;
-    if !sums.iter().all(|sum| sum.resized(low_bits).is_zero()) {
-        return Err(Error::Abort("the truncation check failed".into()));
-    }
+    let carries = carries_of_zero(party, &hatted, low_bits)?;
 
     // Step 6.
     let first = party.id() == 0;
@@ -43,7 +35,7 @@ pub fn truncate(party: &Party, session: &Session, wide: Vec<Triples>) -> Result<
         let [mac_a, value, mac] = [0, 1, 2].map(|part| {
             let mut share = hatted[i][part].shifted_down(low_bits);
             if first {
-                share.add(&sums[3 * i + part].shifted_down(low_bits));
+                share.add(&carries[3 * i + part]);
             }
             share
         });
@@ -55,6 +47,38 @@ pub fn truncate(party: &Party, session: &Session, wide: Vec<Triples>) -> Result<
         let c = Shared { value, mac };
         Ok(Triples { a, b, c })
     })
+}
+
+/// Aborts unless the low `bits` bits of all `shares` sum to zero, and returns what they carry.
+///
+/// Figure 5 commits to those bits and opens them. This opens only their sums over 64 random
+/// subsets, which all miss a sum that is not zero with probability 2^-64, and the top log N of them.
+/// The others of all parties are together less than one carry, so the top ones are rounded up.
+fn carries_of_zero(party: &Party, shares: &[[Wide; 3]], bits: u32) -> Result<Vec<Wide>> {
+    let (shares, coin) = (shares.as_flattened(), toss_coin(party)?);
+    let top_bits = party.parties().next_power_of_two().ilog2();
+    let parts = threads::map(party, shares.len(), |index| {
+        let low = shares[index].resized(bits);
+        let members = Prg::derive(&coin, "truncation", index as u64).vector(low.len());
+        Ok((low.shifted_down(bits - top_bits), low.subset_sums(&members)))
+    })?;
+    let (mut own, subset_sums): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+    let mut total = Wide::zero(subset_sums[0].len(), bits);
+    subset_sums.iter().for_each(|sums| total.add(sums));
+    own.push(total);
+
+    let mut sums = open_sums(party, &own, commit_and_open)?;
+    if !sums
+        .pop()
+        .is_some_and(|total| total.resized(bits).is_zero())
+    {
+        return Err(Error::Abort("the truncation check failed".into()));
+    }
+    let round_up = |mut sum: Wide| {
+        sum.add(&Wide::small(sum.len(), top_bits, |ones| ones.fill(-1)));
+        sum.shifted_down(top_bits)
+    };
+    Ok(sums.into_iter().map(round_up).collect())
 }
 
 /// Publishes `own` by `open`, and returns the sums over all parties, as integers.

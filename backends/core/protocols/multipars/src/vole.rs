@@ -1,6 +1,8 @@
 //! VOLE (Figure 2), between every ordered pair of parties, for a batch of instances.
 
-use weir_cyclotomic::bgv::{Ciphertext, Level, Opening, Product};
+use std::sync::{Mutex, PoisonError};
+
+use weir_cyclotomic::bgv::{Level, Opening, Product};
 use weir_cyclotomic::proof::{Claim, Relation, Witness, prove_and_verify};
 use weir_cyclotomic::{Wide, threads};
 use weir_party::{Broadcast, Error, Party, Prg, Result};
@@ -29,8 +31,9 @@ impl Factor {
     }
 }
 
-/// For each instance, each peer's ciphertext of its a, with both proofs verified.
-pub struct Proven(Vec<Vec<Ciphertext>>);
+/// For each instance, each peer's ciphertext of its a, with both proofs verified. They stay
+/// bit-packed, since they are most of a party's memory.
+pub struct Proven(Vec<Vec<Vec<u8>>>);
 
 /// F_ZKPoK: every party broadcasts its encrypted factors, and proves them short and well packed.
 pub fn send_factors(party: &Party, session: &Session, factors: &[Factor]) -> Result<Proven> {
@@ -40,19 +43,19 @@ pub fn send_factors(party: &Party, session: &Session, factors: &[Factor]) -> Res
         Some(position) => ciphertexts.iter().map(|c| &c[position][..]).collect(),
         None => Vec::new(),
     };
-    let claim = |relation, shape| Claim {
-        relation,
-        shape,
+    let claim = Claim {
+        proofs: vec![
+            (Relation::Plaintext, parameters.vole.usage.ciphertext_proof),
+            (Relation::Message(&tables.packing), parameters.message_proof),
+        ],
         bgv: &tables.vole,
-        keys: &session.vole.public,
+        keys: &session.public_keys,
         statements: (0..party.parties()).map(statements).collect(),
         witnesses: (factors.iter())
             .map(|factor| Witness::Ciphertext(&factor.opening, &factor.values))
             .collect(),
     };
-    let plaintext = claim(Relation::Plaintext, parameters.vole.usage.ciphertext_proof);
-    let message = claim(Relation::Message(&tables.packing), parameters.message_proof);
-    prove_and_verify(party, &[plaintext, message])?;
+    prove_and_verify(party, &[claim])?;
     Ok(Proven(ciphertexts))
 }
 
@@ -60,11 +63,11 @@ fn broadcast_ciphertexts(
     party: &Party,
     session: &Session,
     factors: &[Factor],
-) -> Result<Vec<Vec<Ciphertext>>> {
+) -> Result<Vec<Vec<Vec<u8>>>> {
     let bgv = &session.tables.vole;
     let bytes = 2 * bgv.polynomial_bytes(Level::Fresh);
     let send = |party: &Party, instance: usize| {
-        let ciphertext = bgv.encrypt(&session.vole.public[party.id()], &factors[instance].opening);
+        let ciphertext = bgv.encrypt(&session.encryption_key, &factors[instance].opening);
         let message = bgv.encode(Level::Fresh, &ciphertext);
         party.send_to_all(&message).map(|()| message)
     };
@@ -74,9 +77,7 @@ fn broadcast_ciphertexts(
             if sender == party.id() {
                 broadcast.note(party, &own);
             } else {
-                let message = broadcast.receive(party, sender, bytes)?;
-                let ciphertext = bgv.decode(Level::Fresh, &mut &message[..]);
-                ciphertexts.push(ciphertext.map_err(weir_lattice::Error::sent_by(sender))?);
+                ciphertexts.push(broadcast.receive(party, sender, bytes)?);
             }
         }
         Ok((broadcast, ciphertexts))
@@ -107,20 +108,30 @@ pub fn multiply(
     // The packing of α in every slot is the constant 2^δ·α.
     let packed_key = session.mac_key.shifted_up(widths.tweak);
 
+    let ciphertexts: Vec<_> = ciphertexts.into_iter().map(Mutex::new).collect();
+
     // Enc′ adds the mask, so pack′(e) + m is its negative.
     let send = |party: &Party, instance: usize| {
         let mut prg = Prg::from_os();
-        let [value, mac] = [&b[instance].value, &b[instance].mac].map(|v| packing.pack(v));
-        let factors = [&packed_key, &value, &mac].map(|packed| packed.resized(reply_bits));
-        let mut sums = [(); 3].map(|()| Wide::zero(value.len(), widths.product()));
-        for (peer, ciphertext) in party.peers().zip(&ciphertexts[instance]) {
+        let pack = |values| packing.pack_low_bits(values, reply_bits);
+        let factors = [
+            packed_key.resized(reply_bits),
+            pack(&b[instance].value),
+            pack(&b[instance].mac),
+        ];
+        let mut sums = [(); 3].map(|()| Wide::zero(factors[1].len(), widths.product()));
+        let messages = ciphertexts[instance].lock();
+        let messages = std::mem::take(&mut *messages.unwrap_or_else(PoisonError::into_inner));
+        for ((peer, key), message) in party.peers().zip(&session.vole.drowning).zip(messages) {
+            let ciphertext = bgv.decode(Level::Fresh, &mut &message[..]);
+            let ciphertext =
+                bgv.multiplicand(ciphertext.map_err(weir_lattice::Error::sent_by(peer))?);
             let masks = [(); 3].map(|()| packing.mask(&mut prg, reply_bits));
             let products = [0, 1, 2].map(|i| Product {
                 factors: vec![&factors[i]],
                 mask: &masks[i],
             });
-            let key = &session.vole.public[peer];
-            let replies = bgv.multiply(&mut prg, key, &[ciphertext], &products);
+            let replies = bgv.multiply(&mut prg, key, &[&ciphertext], &products);
             party.send(peer, &bgv.encode(Level::Switched, replies.as_flattened()))?;
             (sums.iter_mut().zip(&masks)).for_each(|(sum, mask)| sum.subtract(mask));
         }
@@ -133,7 +144,7 @@ pub fn multiply(
             for sum in &mut sums {
                 let reply = bgv.decode(Level::Switched, &mut message);
                 let reply = reply.map_err(weir_lattice::Error::sent_by(peer))?;
-                sum.add(&bgv.decrypt(&session.vole.secret, &reply));
+                sum.add(&bgv.decrypt(&session.vole.secret, reply));
             }
         }
         match sums.map(|sum| packing.unpack(&sum)) {

@@ -15,11 +15,14 @@ use self::noise::Usage;
 use crate::{KeyGeneration, Keys};
 
 /// The paper's m: 2 has the low order 34 modulo it, so the tweak costs few bits.
-const INDEX: usize = 43691;
+const PAPER_INDEX: usize = 43691;
+/// The rings of the default preset: primes modulo which 2 has a low order. The last is
+/// 2^16 + 1, where that is 32 and no transform has a point to spare.
+const INDICES: [usize; 4] = [23311, 32377, PAPER_INDEX, 65537];
 /// The masks r₀, r₁ and r₂ of the MAC check.
 pub const CHECK_MASKS: usize = 3;
 /// From this count on, the smaller moduli that binary challenges allow repay their longer set-up.
-pub const LONG_RUN: u64 = 1 << 21;
+pub const LONG_RUN: u64 = 1 << 23;
 /// What a party may hold, in bytes, by [`Parameters::memory`].
 const MEMORY_LIMIT: usize = 7 << 28;
 
@@ -75,11 +78,24 @@ pub struct Parameters {
 }
 
 impl Parameters {
-    /// The parameters in the paper's ring, with the largest proof batch that is asked for, needed
-    /// and fits in memory.
+    /// The parameters in the paper's ring, or in the smallest secure one whose ciphertext holds
+    /// the count, or else in the largest.
     pub fn choose(keys: &Keys, parties: usize, threads: usize) -> Result<Self> {
         keys.validate()?;
-        let slots = Slots::of(INDEX).ok_or(weir_lattice::Error::Degree(INDEX - 1))?;
+        let rings = INDICES.into_iter().filter_map(Slots::of);
+        let suits = |slots: &Slots| match keys.preset {
+            Preset::Default => slots.capacity() as u64 >= keys.count || slots.index > PAPER_INDEX,
+            Preset::Paper => slots.index == PAPER_INDEX,
+        };
+        let mut chosen = Err(weir_lattice::Error::Degree(PAPER_INDEX - 1).into());
+        for slots in rings.filter(suits) {
+            chosen = chosen.or_else(|_: Error| Self::in_ring(keys, slots, parties, threads));
+        }
+        chosen
+    }
+
+    /// With the largest proof batch that is asked for, needed and fits in memory.
+    fn in_ring(keys: &Keys, slots: Slots, parties: usize, threads: usize) -> Result<Self> {
         let secure =
             |scheme: &Scheme| keys.preset == Preset::Paper || scheme.bgv.is_within_standard();
         let needed = keys.count.div_ceil(slots.capacity() as u64).max(1) as usize;
@@ -194,11 +210,10 @@ impl Parameters {
     /// An estimate of a party's peak memory in bytes, counted in polynomials of the VOLE.
     fn memory(&self, parties: usize, threads: usize) -> usize {
         let bgv = &self.vole.bgv;
-        let limbs = bgv.modulus_bits.div_ceil(Modulus::FAST_BITS) as usize + 1;
-        let (tables, per_party, per_thread) = (50, 12, 20);
-        let per_instance = 2 * (parties - 1) + 4;
-        let polynomials =
-            tables + per_party * parties + per_thread * threads + per_instance * self.batch();
+        let limbs = bgv.modulus_bits.div_ceil(Modulus::FAST_BITS) as usize;
+        let (tables, per_peer, per_thread) = (28, 10, 10);
+        let batch = (3 * (parties - 1) + 3) * self.batch() / 2;
+        let polynomials = tables + per_peer * (parties - 1) + per_thread * threads + batch;
         polynomials * limbs * bgv.dimension() * size_of::<u64>()
     }
 }

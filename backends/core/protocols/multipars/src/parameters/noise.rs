@@ -1,6 +1,6 @@
 //! From what proofs guarantee to the noise of a reply, and from that to the moduli.
 
-use weir_cyclotomic::bgv::{self, Secret};
+use weir_cyclotomic::bgv::{self, Precision, Secret};
 use weir_cyclotomic::proof::{Challenges, Shape};
 use weir_lattice::{Integer, security};
 use weir_party::Preset;
@@ -8,7 +8,10 @@ use weir_party::Preset;
 use crate::Keys;
 
 /// The least statistical security of one drowned ciphertext under the default preset.
-const DROWNING_BITS: u32 = 40;
+const DROWNING_BITS: u32 = 41;
+
+/// Computing a reply to a limited precision costs at most half of what drowning may.
+const GUARD_BITS: u32 = 2;
 
 /// What a BGV instance is used for: one proven ciphertext times one plaintext.
 #[derive(Clone, Copy, Debug)]
@@ -33,14 +36,13 @@ impl Usage {
     /// The instance that serves this use, with statistical security `soundness`.
     pub fn scheme(self, keys: &Keys, soundness: u32) -> Scheme {
         let secret = secret(keys.preset, soundness);
+        let per_ciphertext = DROWNING_BITS + self.ciphertext_proof.index.ilog2() + 1;
+        let level = soundness.max(per_ciphertext);
         let drowning_bits = match keys.preset {
-            Preset::Default => {
-                let per_ciphertext = DROWNING_BITS + self.ciphertext_proof.index.ilog2() + 1;
-                self.reply_noise(secret).significant_bits() + soundness.max(per_ciphertext)
-            }
+            Preset::Default => self.reply_noise(secret).significant_bits() + level,
             Preset::Paper => self.plain_bits + self.published_drowning(soundness),
         };
-        let bgv = with_moduli(&self, keys, secret, drowning_bits);
+        let bgv = with_moduli(&self, keys, secret, drowning_bits, level + GUARD_BITS);
         Scheme { usage: self, bgv }
     }
 
@@ -91,10 +93,17 @@ impl Scheme {
         }
     }
 
-    /// The statistical security of one whole drowned ciphertext.
+    /// The statistical security of one whole drowned ciphertext. The drowning noise may be 1/32
+    /// narrower than its power of two, and a coefficient may differ from the exact reply's.
     pub fn statistical_bits(&self) -> u32 {
-        let shift = self.usage.reply_noise(self.bgv.secret) * self.bgv.dimension() as u64;
-        (self.bgv.drowning_bits + 1).saturating_sub(shift.significant_bits())
+        let range = self.bgv.drowning_bits + 1;
+        let guard = self
+            .bgv
+            .precision
+            .map_or(range, |p| p.guard_bits.min(range));
+        let shift: Integer = self.usage.reply_noise(self.bgv.secret) * 32 / 31;
+        let shift = (shift + (Integer::from(1) << (range - guard))) * self.bgv.dimension() as u64;
+        range.saturating_sub(shift.significant_bits())
     }
 }
 
@@ -108,7 +117,13 @@ fn secret(preset: Preset, soundness: u32) -> Secret {
 }
 
 /// Noise of at most 2^`drowning_bits` stays below q₁/4.
-fn with_moduli(usage: &Usage, keys: &Keys, secret: Secret, drowning_bits: u32) -> bgv::Parameters {
+fn with_moduli(
+    usage: &Usage,
+    keys: &Keys,
+    secret: Secret,
+    drowning_bits: u32,
+    guard_bits: u32,
+) -> bgv::Parameters {
     let index = usage.ciphertext_proof.index;
     let modulus_bits = drowning_bits + 2;
     bgv::Parameters {
@@ -122,5 +137,9 @@ fn with_moduli(usage: &Usage, keys: &Keys, secret: Secret, drowning_bits: u32) -
             false => modulus_bits,
         },
         secret,
+        precision: Some(Precision {
+            factor_bits: usage.factor_bits,
+            guard_bits,
+        }),
     }
 }

@@ -71,12 +71,55 @@ fn the_default_preset_is_secure_at_every_width() {
 fn the_batch_shrinks_to_the_count_and_to_memory() {
     let batch = |keys: &Keys, parties| Parameters::choose(keys, parties, 1).map(|p| p.batch());
     let mut keys = keys(64, 64, Preset::Default);
-    assert_eq!(batch(&keys, 2).unwrap(), 20);
-    assert!(batch(&keys, 16).unwrap() < 20);
+    assert_eq!(batch(&keys, 2).unwrap(), 16);
+    assert!(batch(&keys, 16).unwrap() < 16);
     keys.proof_batch = Some(20);
     assert!(matches!(batch(&keys, 16), Err(Error::Unsupported(_))));
     keys.count = 1000;
     assert_eq!(batch(&keys, 2).unwrap(), 1);
+}
+
+#[test]
+fn the_ring_is_the_smallest_secure_one_that_holds_the_count() {
+    for (bits, mac_bits, count, preset, index) in [
+        (32, 46, 1, Preset::Default, 23311),
+        (64, 64, 1, Preset::Default, 32377),
+        (128, 64, 16472, Preset::Default, 32377),
+        (64, 64, 16473, Preset::Default, 43691),
+        (64, 64, 21846, Preset::Default, 65537),
+        (64, 64, 1, Preset::Paper, 43691),
+        (64, 64, 1 << 30, Preset::Paper, 43691),
+    ] {
+        let keys = Keys {
+            count,
+            ..keys(bits, mac_bits, preset)
+        };
+        assert_eq!(Parameters::choose(&keys, 2, 1).unwrap().slots.index, index);
+    }
+}
+
+#[test]
+fn the_documented_sets_have_their_levels() {
+    use Preset::{Default, Paper};
+    for (preset, k, s, count, moduli, statistical) in [
+        (Default, 32, 46, 1, [569, 188], 40),
+        (Default, 64, 64, 1, [708, 254], 42),
+        (Default, 32, 46, 1 << 20, [558, 173], 40),
+        (Default, 64, 64, 1 << 20, [668, 227], 42),
+        (Default, 128, 64, 1 << 20, [796, 291], 42),
+        (Default, 64, 64, LONG_RUN, [640, 227], 42),
+        (Paper, 32, 32, 1 << 20, [426, 144], 8),
+        (Paper, 64, 64, 1 << 20, [656, 242], 39),
+    ] {
+        let keys = Keys {
+            count,
+            ..keys(k, s, preset)
+        };
+        let chosen = Parameters::choose(&keys, 2, 1).unwrap();
+        let (vole, outcome) = (chosen.vole.bgv, crate::output::outcome(&chosen, count));
+        assert_eq!([vole.modulus_bits, vole.switched_bits], moduli);
+        assert_eq!(outcome.statistical_bits, Some(statistical));
+    }
 }
 
 #[test]

@@ -191,8 +191,8 @@ fn wrong_low_bits_in_truncation() {
 #[test]
 fn low_bits_in_truncation_that_were_not_committed() {
     let length = |tables: &Tables| {
-        let bits = tables.parameters.widths.truncated();
-        6 * Wide::encoded_bytes(tables.packing.capacity(), bits)
+        let subset_sums = Wide::encoded_bytes(64, tables.parameters.widths.truncated());
+        6 * Wide::encoded_bytes(tables.packing.capacity(), 1) + subset_sums
     };
     let results = tampered(2, None, length, |_, message| message[0] ^= 1);
     assert_caught(results, "party 0 opened a commitment to another value");

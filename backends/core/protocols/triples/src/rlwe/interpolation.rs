@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use weir_cyclotomic::bgv::{
-    Bgv, Ciphertext, Level, Parameters, Product, PublicKey, Secret, SecretKey,
+    Bgv, Ciphertext, DrowningKey, Level, Parameters, Product, PublicKey, Secret, SecretKey,
 };
 use weir_cyclotomic::packing::{Packing, Slots};
 use weir_cyclotomic::{Planes, Wide};
@@ -27,7 +27,7 @@ pub struct Interpolation {
     packing: Packing,
     bits: u32,
     secret_key: Option<SecretKey>,
-    public_keys: BTreeMap<usize, PublicKey>,
+    public_keys: BTreeMap<usize, DrowningKey>,
 }
 
 impl Interpolation {
@@ -49,13 +49,14 @@ impl Interpolation {
             modulus_bits: drowning_bits + 2,
             switched_bits: plain_bits + Parameters::switching_margin(index, secret),
             secret,
+            precision: None,
         };
         if !parameters.is_within_standard() {
             return Err(weir_lattice::Error::Insecure(parameters.modulus_bits).into());
         }
         Ok(Self {
             bgv: Bgv::new(ring, parameters)?,
-            packing: Packing::new(ring, SLOTS, plain_bits, tweaks)?,
+            packing: Packing::new(ring, SLOTS, [plain_bits, plain_bits, tweaks])?,
             bits,
             secret_key: None,
             public_keys: BTreeMap::new(),
@@ -109,8 +110,8 @@ impl Ahe for Interpolation {
     }
 
     fn add_public_key(&mut self, owner: usize, key: &[u8]) -> Result<()> {
-        let [b, a] = self.expand(owner, key)?;
-        self.public_keys.insert(owner, self.bgv.public_key(&a, &b));
+        let key = PublicKey(self.expand(owner, key)?);
+        self.public_keys.insert(owner, self.bgv.drowning_key(&key));
         Ok(())
     }
 
@@ -155,6 +156,7 @@ impl AheWorker for InterpolationWorker<'_> {
         let (scheme, prg) = (self.scheme, &mut self.prg);
         let key = scheme.public_keys.get(&owner).ok_or_else(missing_key)?;
         let ciphertexts = [scheme.expand(owner, first)?, scheme.expand(owner, second)?];
+        let ciphertexts = ciphertexts.map(|ciphertext| scheme.bgv.multiplicand(ciphertext));
         let product = Product {
             factors: self.multipliers.iter().collect(),
             mask: &(scheme.packing).mask_of(prg, &Wide::from_words(masks, scheme.bits)),
@@ -166,7 +168,7 @@ impl AheWorker for InterpolationWorker<'_> {
 
     fn decrypt(&mut self, mut reply: &[u8], values: &mut [u64]) -> Result<()> {
         let Interpolation { bgv, packing, .. } = self.scheme;
-        let plaintext = bgv.decrypt(self.secret_key, &bgv.decode(Level::Switched, &mut reply)?);
+        let plaintext = bgv.decrypt(self.secret_key, bgv.decode(Level::Switched, &mut reply)?);
         let invalid = || Error::Abort("a reply is not a valid packing".into());
         values.copy_from_slice(&packing.unpack(&plaintext).ok_or_else(invalid)?.to_words());
         Ok(())
