@@ -14,13 +14,13 @@ use crate::bridge::{self, failed};
 pub struct AbyCiphers;
 
 impl Ciphers for AbyCiphers {
-    fn paillier_owner(&self, key: &paillier::SecretKey) -> Result<Box<dyn Owner>> {
+    fn paillier_owner(&self, key: &paillier::SecretKey, _: u64) -> Result<Box<dyn Owner>> {
         let [p, q] = key.primes.each_ref().map(words);
         let owner = bridge::new_paillier_owner(&p, &q, &words(&key.public.h_n));
         Ok(Box::new(AbyOwner(owner.map_err(failed)?)))
     }
 
-    fn paillier_evaluator(&self, key: &paillier::PublicKey) -> Result<Box<dyn Evaluator>> {
+    fn paillier_evaluator(&self, key: &paillier::PublicKey, _: u64) -> Result<Box<dyn Evaluator>> {
         Ok(Box::new(AbyEvaluator {
             modulus: key.n.clone().square(),
             plaintext_base: PlaintextBase::OnePlus(key.n.clone()),
@@ -30,7 +30,7 @@ impl Ciphers for AbyCiphers {
     }
 
     /// Tests the key first, since ABY decrypts wrongly under a bad one without a word.
-    fn dgk_owner(&self, key: &dgk::SecretKey) -> Result<Box<dyn Owner>> {
+    fn dgk_owner(&self, key: &dgk::SecretKey, _: u64) -> Result<Box<dyn Owner>> {
         let dgk::PublicKey { sizes, n, g, h } = &key.public;
         let ([p, q], inverse_generator) = (&key.primes, &key.inverse_generator());
         let numbers = [p, q, g, h, &key.orders[0], inverse_generator].map(words);
@@ -50,7 +50,7 @@ impl Ciphers for AbyCiphers {
         Ok(Box::new(owner))
     }
 
-    fn dgk_evaluator(&self, key: &dgk::PublicKey) -> Result<Box<dyn Evaluator>> {
+    fn dgk_evaluator(&self, key: &dgk::PublicKey, _: u64) -> Result<Box<dyn Evaluator>> {
         Ok(Box::new(AbyEvaluator {
             modulus: key.n.clone(),
             plaintext_base: PlaintextBase::Any(key.g.clone()),

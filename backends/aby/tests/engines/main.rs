@@ -55,25 +55,25 @@ fn bad_dgk_keys_are_refused() {
         plaintext: 8,
     };
     let key = || dgk::SecretKey::generate(sizes, &mut Prg::from_seed(&[1; 32]));
-    assert!(AbyCiphers.dgk_owner(&key()).is_ok());
+    assert!(AbyCiphers.dgk_owner(&key(), 8).is_ok());
 
     let mut undecryptable = key();
     undecryptable.public.g.square_mut();
-    assert!(AbyCiphers.dgk_owner(&undecryptable).is_err());
+    assert!(AbyCiphers.dgk_owner(&undecryptable, 8).is_err());
 
     // Unchanged modulo p, so it decrypts; but a residue modulo q, so Jacobi symbols leak.
     let mut leaking = key();
     while leaking.public.g.jacobi(&leaking.public.n) == 1 {
         leaking.public.g += &leaking.primes[0];
     }
-    assert!(AbyCiphers.dgk_owner(&leaking).is_err());
+    assert!(AbyCiphers.dgk_owner(&leaking, 8).is_err());
 }
 
 #[test]
 fn ciphertexts_and_replies_are_randomised() -> Result<()> {
     let prg = &mut Prg::from_seed(&[2; 32]);
     let key = paillier::SecretKey::generate(512, prg);
-    let owner = AbyCiphers.paillier_owner(&key)?;
+    let owner = AbyCiphers.paillier_owner(&key, 8)?;
     let ciphertexts = owner.encrypt(&[3.into(), 3.into()], prg);
     assert_ne!(ciphertexts[0], ciphertexts[1]);
 
@@ -83,7 +83,7 @@ fn ciphertexts_and_replies_are_randomised() -> Result<()> {
         scalar_bits: 3,
         terms: 2,
     };
-    let evaluator = AbyCiphers.paillier_evaluator(&key.public)?;
+    let evaluator = AbyCiphers.paillier_evaluator(&key.public, 8)?;
     let replies = [(); 2]
         .map(|()| evaluator.evaluate(&sums, &[100.into()], prg))
         .concat();

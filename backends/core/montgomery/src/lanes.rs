@@ -59,14 +59,31 @@ pub(crate) fn split(numbers: [&[u64]; LANES], digit_bits: usize, length: usize) 
             words.0[lane] = word;
         }
     }
+    cut(&words, digit_bits, length)
+}
+
+/// From 64-bit words to `length` digits.
+pub(crate) fn cut(words: &[Lanes], digit_bits: usize, length: usize) -> Vec<Lanes> {
     let mut digits = Vec::with_capacity(length);
     cpu::vectorized(
         #[inline(always)]
         || {
             for index in 0..length {
-                digits.push(Lanes::window(&words, index * digit_bits, digit_bits));
+                digits.push(Lanes::window(words, index * digit_bits, digit_bits));
             }
         },
     );
     digits
+}
+
+/// From digits to `length` words, which must be enough.
+pub(crate) fn join(digits: &[Lanes], digit_bits: usize, length: usize) -> Vec<Lanes> {
+    let mut words = vec![Lanes::default(); length + 1];
+    for (digit, position) in digits.iter().zip((0..).step_by(digit_bits)) {
+        let (word, shift) = (position / 64, position % 64);
+        words[word].0 = from_fn(|lane| words[word].0[lane] | digit.0[lane] << shift);
+        words[word + 1].0 = digit.0.map(|digit| digit >> 1 >> (63 - shift));
+    }
+    words.truncate(length);
+    words
 }

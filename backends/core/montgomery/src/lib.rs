@@ -3,6 +3,7 @@
 //! The radix R exceeds 4m. A product of values below 2m is then below 2m again, so nothing is
 //! ever subtracted.
 
+mod fixed_base;
 mod kernels;
 mod lanes;
 pub mod powers;
@@ -14,6 +15,7 @@ use rug::integer::Order;
 use weir_party::Prg;
 use weir_party::cpu::{self, Level};
 
+pub use self::fixed_base::FixedBase;
 use self::kernels::Kernel;
 pub use self::lanes::{LANES, Lanes, to_lanes};
 
@@ -96,27 +98,18 @@ impl Modulus {
 
     /// The numbers with these digits. Their form does not change.
     pub fn join(&self, digits: &[Lanes]) -> [Integer; LANES] {
-        let mut words = vec![0; digits.len() * self.digit_bits / 64 + 2];
+        let length = (digits.len() * self.digit_bits).div_ceil(64);
+        let words = lanes::join(digits, self.digit_bits, length);
         from_fn(|lane| {
-            words.fill(0);
-            for (index, digit) in digits.iter().enumerate() {
-                let position = index * self.digit_bits;
-                let shifted = u128::from(digit.0[lane]) << (position % 64);
-                words[position / 64] |= shifted as u64;
-                words[position / 64 + 1] |= (shifted >> 64) as u64;
-            }
-            Integer::from_digits(&words, Order::Lsf)
+            let own: Vec<u64> = words.iter().map(|word| word.0[lane]).collect();
+            Integer::from_digits(&own, Order::Lsf)
         })
     }
 
     /// The lowest 64 bits of each residue's value, which tells a few known values apart.
     pub fn fingerprints(&self, residues: &[Lanes]) -> Lanes {
-        let mut low = Lanes::default();
-        let positions = (0..64).step_by(self.digit_bits);
-        for (digit, position) in self.divide_by_radix(residues).iter().zip(positions) {
-            low.0 = from_fn(|lane| low.0[lane] | digit.0[lane] << position);
-        }
-        low
+        let lowest = &self.divide_by_radix(residues)[..64_usize.div_ceil(self.digit_bits)];
+        lanes::join(lowest, self.digit_bits, 1)[0]
     }
 
     fn divide_by_radix(&self, residues: &[Lanes]) -> Residues {

@@ -2,12 +2,9 @@
 //!
 //! Exponents are 64-bit words, least significant first, one number in each lane.
 
-use std::iter::successors;
+use weir_party::cpu;
 
-use rug::Integer;
-use weir_party::{Prg, cpu};
-
-use crate::{LANES, Lanes, Modulus, Residues};
+use crate::{Lanes, Modulus, Residues};
 
 /// The product of `base^exponent` over `terms`, with exponents below `2^bits` (Straus's method).
 pub fn product(modulus: &Modulus, terms: &[(Residues, Vec<Lanes>)], bits: usize) -> Residues {
@@ -18,7 +15,7 @@ pub fn product(modulus: &Modulus, terms: &[(Residues, Vec<Lanes>)], bits: usize)
     for position in (0..bits).step_by(width).rev() {
         for (table, (_, exponent)) in tables.iter().zip(terms) {
             let window = Lanes::window(exponent, position, width);
-            product = modulus.multiply(&product, &select(table, window, |digit| digit));
+            product = modulus.multiply(&product, &select(table, window));
         }
         if position > 0 {
             product = square(modulus, product, width);
@@ -32,55 +29,8 @@ pub fn square(modulus: &Modulus, base: Residues, times: usize) -> Residues {
     (0..times).fold(base, |power, _| modulus.multiply(&power, &power))
 }
 
-/// The powers of one base, tabulated so that an exponent costs one product per window.
-pub struct FixedBase {
-    width: usize,
-    /// For each window, for each of its values, the digits of that power.
-    windows: Vec<Vec<Vec<u64>>>,
-}
-
-impl FixedBase {
-    /// For exponents below `2^bits`, taken `width` bits at a time.
-    pub fn new(modulus: &Modulus, base: &Integer, bits: usize, width: usize) -> Self {
-        let next = |base: &Integer| {
-            let square = |power: Integer, _| power.square() % modulus.value();
-            Some((0..width).fold(base.clone(), square))
-        };
-        let bases = successors(Some(base.clone()), next);
-        let bases: Vec<_> = bases.take(bits.div_ceil(width)).collect();
-        let mut windows = Vec::new();
-        for bases in bases.chunks(LANES) {
-            let table = small_powers(modulus, &modulus.load(bases), width);
-            for lane in 0..bases.len() {
-                let digits = |power: &Residues| power.iter().map(|digit| digit.0[lane]).collect();
-                windows.push(table.iter().map(digits).collect());
-            }
-        }
-        Self { width, windows }
-    }
-
-    /// `base^(value·2^(window·width))`.
-    pub fn entry(&self, window: usize, value: Lanes) -> Residues {
-        select(&self.windows[window], value, |digit| Lanes([digit; LANES]))
-    }
-
-    /// `factor·base^exponent`.
-    pub fn times_power(&self, modulus: &Modulus, factor: Residues, exponent: &[Lanes]) -> Residues {
-        (0..self.windows.len()).fold(factor, |product, window| {
-            let value = Lanes::window(exponent, window * self.width, self.width);
-            modulus.multiply(&product, &self.entry(window, value))
-        })
-    }
-
-    /// `factor·base^r`, with r uniform over all that the table holds.
-    pub fn times_random(&self, modulus: &Modulus, factor: Residues, prg: &mut Prg) -> Residues {
-        let words = (self.windows.len() * self.width).div_ceil(64);
-        self.times_power(modulus, factor, &prg.vector(words))
-    }
-}
-
 /// `base^0` to `base^(2^width - 1)`.
-fn small_powers(modulus: &Modulus, base: &[Lanes], width: usize) -> Vec<Residues> {
+pub(crate) fn small_powers(modulus: &Modulus, base: &[Lanes], width: usize) -> Vec<Residues> {
     let mut powers = vec![modulus.one(), base.to_vec()];
     for exponent in 2..1 << width {
         powers.push(modulus.multiply(&powers[exponent - 1], base));
@@ -89,7 +39,7 @@ fn small_powers(modulus: &Modulus, base: &[Lanes], width: usize) -> Vec<Residues
 }
 
 /// In each lane, the entry of `table` that `index` names there.
-fn select<T: Copy>(table: &[Vec<T>], index: Lanes, spread: impl Fn(T) -> Lanes) -> Residues {
+fn select(table: &[Residues], index: Lanes) -> Residues {
     let mut chosen = vec![Lanes::default(); table[0].len()];
     cpu::vectorized(
         #[inline(always)]
@@ -99,7 +49,7 @@ fn select<T: Copy>(table: &[Vec<T>], index: Lanes, spread: impl Fn(T) -> Lanes) 
                 for (chosen, &digit) in chosen.iter_mut().zip(entry) {
                     // Keeps the compiler from vectorising across digits instead of lanes.
                     std::hint::black_box(());
-                    chosen.take(mask, spread(digit));
+                    chosen.take(mask, digit);
                 }
             }
         },
@@ -109,8 +59,11 @@ fn select<T: Copy>(table: &[Vec<T>], index: Lanes, spread: impl Fn(T) -> Lanes) 
 
 #[cfg(test)]
 mod tests {
+    use rug::Integer;
+    use weir_party::Prg;
+
     use super::*;
-    use crate::{random_bits, to_lanes};
+    use crate::{FixedBase, LANES, random_bits, to_lanes};
 
     #[test]
     fn every_kernel_agrees_with_gmp() {
@@ -141,7 +94,7 @@ mod tests {
             for level in cpu::levels() {
                 let modulus = Modulus::on(&value, level);
                 let free = product(&modulus, &[(modulus.load(&bases), words.clone())], bits);
-                let table = FixedBase::new(&modulus, &bases[0], bits, 5);
+                let table = FixedBase::new(&modulus, &bases[0], bits, 2 + bits % 6);
                 let both = table.times_power(&modulus, free, &words);
                 let (low_words, both) = (modulus.fingerprints(&both), modulus.store(&both));
                 assert_eq!(low_words.0, both.each_ref().map(Integer::to_u64_wrapping));

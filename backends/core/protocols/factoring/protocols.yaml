@@ -11,7 +11,7 @@ triple-paillier:
     preset: {type: choice, default: default, choices: [default, paper]}
     key_bits: {type: integer, default: 3072, choices: [2048, 3072, 4096], help: "2048 gives 112-bit security"}
   needs:
-    memory: "2**26 + 2**23 * (parties + 2 * threads)"
+    memory: "3 * 2**25 + 2**23 * (parties + 2 * threads)"
     disk: "24 * (count + 1024)"
 
 triple-dgk:
@@ -27,5 +27,5 @@ triple-dgk:
     preset: {type: choice, default: default, choices: [default, paper]}
     key_bits: {type: integer, default: 3072, choices: [2048, 3072, 4096], help: "2048 gives 112-bit security"}
   needs:
-    memory: "2**26 + 2**22 * (parties + threads)"
+    memory: "2**26 + 2**23 * parties + 2**22 * threads"
     disk: "24 * (count + 64)"

@@ -9,15 +9,21 @@ use weir_party::{Prg, Result};
 use crate::{dgk, paillier};
 
 /// Turns keys into the objects that compute with them.
+///
+/// `uses` is about how many numbers the object will encrypt, for an engine that makes tables.
 pub trait Ciphers: Send + Sync {
     /// Computes with this party's Paillier key.
-    fn paillier_owner(&self, key: &paillier::SecretKey) -> Result<Box<dyn Owner>>;
+    fn paillier_owner(&self, key: &paillier::SecretKey, uses: u64) -> Result<Box<dyn Owner>>;
     /// Computes with a peer's Paillier key.
-    fn paillier_evaluator(&self, key: &paillier::PublicKey) -> Result<Box<dyn Evaluator>>;
+    fn paillier_evaluator(
+        &self,
+        key: &paillier::PublicKey,
+        uses: u64,
+    ) -> Result<Box<dyn Evaluator>>;
     /// Computes with this party's DGK key.
-    fn dgk_owner(&self, key: &dgk::SecretKey) -> Result<Box<dyn Owner>>;
+    fn dgk_owner(&self, key: &dgk::SecretKey, uses: u64) -> Result<Box<dyn Owner>>;
     /// Computes with a peer's DGK key.
-    fn dgk_evaluator(&self, key: &dgk::PublicKey) -> Result<Box<dyn Evaluator>>;
+    fn dgk_evaluator(&self, key: &dgk::PublicKey, uses: u64) -> Result<Box<dyn Evaluator>>;
 }
 
 /// The holder of a secret key. Slices hold a multiple of eight numbers.
@@ -69,19 +75,23 @@ impl Sums<'_> {
 pub struct NativeCiphers;
 
 impl Ciphers for NativeCiphers {
-    fn paillier_owner(&self, key: &paillier::SecretKey) -> Result<Box<dyn Owner>> {
-        Ok(Box::new(paillier::NativeOwner::new(key)))
+    fn paillier_owner(&self, key: &paillier::SecretKey, uses: u64) -> Result<Box<dyn Owner>> {
+        Ok(Box::new(paillier::NativeOwner::new(key, uses)))
     }
 
-    fn paillier_evaluator(&self, key: &paillier::PublicKey) -> Result<Box<dyn Evaluator>> {
-        Ok(Box::new(paillier::NativeEvaluator::new(key)))
+    fn paillier_evaluator(
+        &self,
+        key: &paillier::PublicKey,
+        uses: u64,
+    ) -> Result<Box<dyn Evaluator>> {
+        Ok(Box::new(paillier::NativeEvaluator::new(key, uses)))
     }
 
-    fn dgk_owner(&self, key: &dgk::SecretKey) -> Result<Box<dyn Owner>> {
-        Ok(Box::new(dgk::NativeOwner::new(key)))
+    fn dgk_owner(&self, key: &dgk::SecretKey, uses: u64) -> Result<Box<dyn Owner>> {
+        Ok(Box::new(dgk::NativeOwner::new(key, uses)))
     }
 
-    fn dgk_evaluator(&self, key: &dgk::PublicKey) -> Result<Box<dyn Evaluator>> {
-        Ok(Box::new(dgk::NativeEvaluator::new(key)))
+    fn dgk_evaluator(&self, key: &dgk::PublicKey, uses: u64) -> Result<Box<dyn Evaluator>> {
+        Ok(Box::new(dgk::NativeEvaluator::new(key, uses)))
     }
 }

@@ -6,8 +6,7 @@
 use std::iter::{successors, zip};
 
 use rug::Integer;
-use weir_montgomery::powers::{self, FixedBase};
-use weir_montgomery::{LANES, Lanes, Modulus, Residues, to_lanes};
+use weir_montgomery::{FixedBase, LANES, Lanes, Modulus, Residues, powers, to_lanes};
 use weir_party::Prg;
 
 use crate::cipher::{Evaluator, Owner, Sums};
@@ -17,7 +16,6 @@ use crate::integers::{Crt, invert, random_below, random_prime};
 pub const DIGIT_BITS: usize = 4;
 /// An exponent this much longer than an order is uniform modulo it, to 2^-64.
 const SPARE_BITS: usize = 64;
-const WINDOW_BITS: usize = 5;
 
 /// The sizes of a key, in bits.
 #[derive(Clone, Copy, Debug)]
@@ -105,11 +103,11 @@ pub(crate) struct Bases {
 }
 
 impl Bases {
-    fn new(key: &PublicKey, modulus: &Integer, randomness_bits: usize) -> Self {
-        let modulus = Modulus::new(modulus);
+    fn new(key: &PublicKey, modulus: &Integer, randomness_bits: usize, uses: u64) -> Self {
+        let (modulus, width) = (Modulus::new(modulus), FixedBase::width_for(uses, 7));
         Self {
-            g: FixedBase::new(&modulus, &key.g, key.sizes.plaintext, WINDOW_BITS),
-            h: FixedBase::new(&modulus, &key.h, randomness_bits, WINDOW_BITS),
+            g: FixedBase::new(&modulus, &key.g, key.sizes.plaintext, width),
+            h: FixedBase::new(&modulus, &key.h, randomness_bits, width),
             modulus,
         }
     }
@@ -133,16 +131,16 @@ pub(crate) struct NativeOwner {
 }
 
 impl NativeOwner {
-    pub fn new(key: &SecretKey) -> Self {
+    pub fn new(key: &SecretKey, uses: u64) -> Self {
         let sizes = key.public.sizes;
-        let half = |prime| Bases::new(&key.public, prime, sizes.subgroup + SPARE_BITS);
+        let half = |prime| Bases::new(&key.public, prime, sizes.subgroup + SPARE_BITS, uses);
         let halves = key.primes.each_ref().map(half);
         let prime = &halves[0].modulus;
         let inverse_generator =
             FixedBase::new(prime, &key.inverse_generator(), sizes.plaintext, DIGIT_BITS);
         let root = |digit: u64| {
             let negated = Lanes([digit.wrapping_neg() % (1 << DIGIT_BITS); LANES]);
-            let root = inverse_generator.entry(sizes.plaintext / DIGIT_BITS - 1, negated);
+            let root = inverse_generator.entry(prime, sizes.plaintext / DIGIT_BITS - 1, negated);
             prime.fingerprints(&root).0[0]
         };
         Self {
@@ -167,7 +165,7 @@ impl NativeOwner {
             let root = (0..place).fold(raised, |power, known| {
                 let digit = Lanes::window(&[logarithm], known * DIGIT_BITS, DIGIT_BITS);
                 let window = length - 1 - place + known;
-                prime.multiply(&power, &self.inverse_generator.entry(window, digit))
+                prime.multiply(&power, &self.inverse_generator.entry(prime, window, digit))
             });
             let (fingerprints, mut found) = (prime.fingerprints(&root), Lanes::default());
             for (&candidate, digit) in self.roots.iter().zip(0..) {
@@ -206,8 +204,8 @@ impl Owner for NativeOwner {
 pub(crate) struct NativeEvaluator(Bases);
 
 impl NativeEvaluator {
-    pub fn new(key: &PublicKey) -> Self {
-        Self(Bases::new(key, &key.n, key.sizes.randomness()))
+    pub fn new(key: &PublicKey, uses: u64) -> Self {
+        Self(Bases::new(key, &key.n, key.sizes.randomness(), uses))
     }
 }
 

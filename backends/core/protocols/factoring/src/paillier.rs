@@ -5,8 +5,7 @@
 use std::iter::zip;
 
 use rug::Integer;
-use weir_montgomery::powers::{self, FixedBase};
-use weir_montgomery::{LANES, Lanes, Modulus, to_lanes};
+use weir_montgomery::{FixedBase, LANES, Lanes, Modulus, powers, to_lanes};
 use weir_party::Prg;
 
 use crate::cipher::{Evaluator, Owner, Sums};
@@ -82,11 +81,11 @@ struct Half {
 }
 
 impl Half {
-    fn new(key: &PublicKey, prime: &Integer) -> Self {
+    fn new(key: &PublicKey, prime: &Integer, width: usize) -> Self {
         let square = Modulus::new(&prime.clone().square());
         Self {
             prime: prime.clone(),
-            h_n: FixedBase::new(&square, &key.h_n, key.randomness_bits(), 5),
+            h_n: FixedBase::new(&square, &key.h_n, key.randomness_bits(), width),
             scale: prime - invert(&Integer::from(&key.n / prime), prime),
             square,
         }
@@ -113,11 +112,15 @@ pub(crate) struct NativeOwner {
 }
 
 impl NativeOwner {
-    pub fn new(key: &SecretKey) -> Self {
+    pub fn new(key: &SecretKey, uses: u64) -> Self {
+        let width = FixedBase::width_for(uses, 7);
         Self {
             key: key.public.clone(),
             n_squared: key.public.n.clone().square(),
-            halves: key.primes.each_ref().map(|p| Half::new(&key.public, p)),
+            halves: key
+                .primes
+                .each_ref()
+                .map(|p| Half::new(&key.public, p, width)),
             modulo_n: Crt::new(key.primes.clone()),
             modulo_n_squared: Crt::new(key.primes.clone().map(Integer::square)),
         }
@@ -156,12 +159,13 @@ pub(crate) struct NativeEvaluator {
 }
 
 impl NativeEvaluator {
-    pub fn new(key: &PublicKey) -> Self {
+    pub fn new(key: &PublicKey, uses: u64) -> Self {
+        // A party keeps this table for every peer, so it stays small.
+        let width = FixedBase::width_for(uses, 4);
         let n_squared = Modulus::new(&key.n.clone().square());
         Self {
             key: key.clone(),
-            // Used once a pack and kept for every peer, so a small table serves best.
-            h_n: FixedBase::new(&n_squared, &key.h_n, key.reply_randomness_bits(), 3),
+            h_n: FixedBase::new(&n_squared, &key.h_n, key.reply_randomness_bits(), width),
             n_squared,
         }
     }

@@ -56,6 +56,16 @@ impl Parameters {
         }
     }
 
+    /// About how many values a key's owner encrypts.
+    pub(crate) fn encryptions(&self) -> u64 {
+        (LANES * self.values_per_lane) as u64
+    }
+
+    /// About how many replies a party makes under one peer's key. The two take turns.
+    pub(crate) fn replies(&self) -> u64 {
+        self.encryptions().div_ceil(2 * self.pack_size() as u64)
+    }
+
     pub(crate) fn layout(&self) -> Layout {
         // Enough replies to fill the lanes, and enough values to be worth a message.
         let replies = LANES * LANES.min(self.values_per_lane).div_ceil(self.pack_size());

@@ -72,12 +72,12 @@ impl Ahe for Scheme<'_> {
 
     /// The public key is n, then h^n for Paillier, or g and h for DGK.
     fn generate_keys(&mut self) -> Result<Vec<u8>> {
-        let prg = &mut Prg::from_os();
+        let (prg, uses) = (&mut Prg::from_os(), self.parameters.encryptions());
         let (role, n, bases) = match self.parameters.cipher {
             Cipher::Paillier => {
                 let key = paillier::SecretKey::generate(self.parameters.key_bits, prg);
                 (
-                    self.engine.paillier_owner(&key)?,
+                    self.engine.paillier_owner(&key, uses)?,
                     key.public.n,
                     vec![key.public.h_n],
                 )
@@ -85,7 +85,7 @@ impl Ahe for Scheme<'_> {
             Cipher::Dgk => {
                 let key = dgk::SecretKey::generate(self.parameters.dgk_sizes(), prg);
                 (
-                    self.engine.dgk_owner(&key)?,
+                    self.engine.dgk_owner(&key, uses)?,
                     key.public.n,
                     vec![key.public.g, key.public.h],
                 )
@@ -101,7 +101,7 @@ impl Ahe for Scheme<'_> {
     }
 
     fn add_public_key(&mut self, owner: usize, key: &[u8]) -> Result<()> {
-        let key_bits = self.parameters.key_bits;
+        let (key_bits, uses) = (self.parameters.key_bits, self.parameters.replies());
         let (head, rest) = key.split_at(key_bits / 8);
         let n = Integer::from_digits(head, Order::Lsf);
         if n.is_even() || n.significant_bits() as usize != key_bits {
@@ -116,12 +116,12 @@ impl Ahe for Scheme<'_> {
             (Cipher::Paillier, Some([h_n])) => {
                 let h_n = h_n.clone();
                 self.engine
-                    .paillier_evaluator(&paillier::PublicKey { n, h_n })?
+                    .paillier_evaluator(&paillier::PublicKey { n, h_n }, uses)?
             }
             (Cipher::Dgk, Some([g, h])) => {
                 let (sizes, g, h) = (self.parameters.dgk_sizes(), g.clone(), h.clone());
                 self.engine
-                    .dgk_evaluator(&dgk::PublicKey { sizes, n, g, h })?
+                    .dgk_evaluator(&dgk::PublicKey { sizes, n, g, h }, uses)?
             }
             _ => return Err(Error::peer(owner, "sent a public key that is out of range")),
         };

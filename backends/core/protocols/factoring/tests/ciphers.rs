@@ -164,16 +164,22 @@ fn bare_replies(evaluator: &dyn Evaluator, prg: &mut Prg) -> Vec<Integer> {
 fn a_reply_drowns_the_randomness_of_its_sum() -> Result<()> {
     let m: Integer = (Integer::from(1) << 1024) - 1;
     let base: Integer = m.clone() + 1;
-    let paillier = NativeCiphers.paillier_evaluator(&paillier::PublicKey {
-        n: m.clone(),
-        h_n: base.clone(),
-    })?;
-    let dgk = NativeCiphers.dgk_evaluator(&dgk::PublicKey {
-        sizes: SMALL_DGK,
-        n: m.clone().square(),
-        g: base.clone(),
-        h: base,
-    })?;
+    let paillier = NativeCiphers.paillier_evaluator(
+        &paillier::PublicKey {
+            n: m.clone(),
+            h_n: base.clone(),
+        },
+        8,
+    )?;
+    let dgk = NativeCiphers.dgk_evaluator(
+        &dgk::PublicKey {
+            sizes: SMALL_DGK,
+            n: m.clone().square(),
+            g: base.clone(),
+            h: base,
+        },
+        8,
+    )?;
     for (evaluator, due) in [(paillier, 512 + 64 + 8 + 40), (dgk, 2 * 64 + 64)] {
         let replies = bare_replies(&*evaluator, &mut Prg::from_seed(&[2; 32]));
         let exponents = replies.into_iter().map(|reply| reply / &m);
