@@ -3,12 +3,14 @@
 use rug::Integer;
 use rug::ops::DivRounding;
 
-use crate::kernels::crt::{self, Basis, DIGIT_BITS, MAX_LIMBS, MAX_SPARE, Target};
-use crate::kernels::{Reducer, Weight, integers};
+use crate::kernels::crt::{self, Basis, DIGIT_BITS, Input, MAX_LIMBS, MAX_SPARE};
+use crate::kernels::{Reducer, Target, Weight, integers};
 use crate::{BaseConverter, Error, Modulus, Result, primes};
 
 /// A base conversion places x/Q within 2 to the minus this.
 const CONVERSION_BITS: u32 = 90;
+/// The same, where values near ±Q/2 do not occur or may take either sign.
+const COARSE_BITS: u32 = 32;
 
 /// How words stand for integers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,7 +32,8 @@ pub struct Crt {
     /// With enough digits to tell every residue from its neighbours.
     exact: Basis,
     /// With the digits that every engine's base conversion uses.
-    rounded: Basis,
+    pub(crate) rounded: Basis,
+    coarse: Basis,
 }
 
 impl Crt {
@@ -64,6 +67,7 @@ impl Crt {
             reducers: inverses.iter().map(|&(own, _)| Reducer::new(own)).collect(),
             exact: basis(modulus.significant_bits() + 1),
             rounded: basis(CONVERSION_BITS),
+            coarse: basis(COARSE_BITS),
             modulus,
         })
     }
@@ -81,19 +85,39 @@ impl Crt {
     /// Recovers `count` integers exactly, in [0, Q) or centred. Each is cut or sign-extended to
     /// its share of `words`.
     pub fn join(&self, residues: &[u64], count: usize, sign: Sign, words: &mut [u64]) {
-        let digits = (64 * words.len() / count.max(1)).div_ceil(DIGIT_BITS as usize);
         let offset = match sign {
             Sign::Unsigned => 0,
             Sign::Centred => crt::HALF,
         };
-        let weights = digit_rows(&self.weights(), digits);
-        crt::join(&self.exact, &weights, offset, residues, words);
+        self.join_on(&self.exact, offset, residues, count, words);
+    }
+
+    /// [`Self::join`], faster, for centred integers of magnitude below (1/2 − 2^-32)·Q.
+    pub fn join_inner(&self, residues: &[u64], count: usize, words: &mut [u64]) {
+        self.join_on(&self.coarse, crt::HALF, residues, count, words);
+    }
+
+    fn join_on(
+        &self,
+        basis: &Basis,
+        offset: u64,
+        residues: &[u64],
+        count: usize,
+        words: &mut [u64],
+    ) {
+        let digits = (64 * words.len() / count.max(1)).div_ceil(DIGIT_BITS as usize);
+        let input = Input {
+            offset,
+            ..Input::new(residues, false, None)
+        };
+        basis.join(input, &digit_rows(&self.weights(), digits), words);
     }
 
     /// The multiples of Q by which fast base conversion, Σ \[xⱼ·(Q/qⱼ)⁻¹\]·Q/qⱼ, exceeds the
     /// result of [`BaseConverter::convert`].
     pub fn overflow(&self, residues: &[u64], dither: Option<&[u64]>, multiples: &mut [u64]) {
-        crt::overflow(&self.rounded, residues, dither, multiples);
+        self.rounded
+            .overflow(Input::new(residues, false, dither), multiples);
     }
 
     /// Each Q/qⱼ, then −Q.
@@ -118,6 +142,7 @@ fn digit_rows(values: &[Integer], count: usize) -> Vec<Vec<Weight>> {
 fn target(modulus: Modulus, weights: &[Integer]) -> Target {
     Target {
         reducer: Reducer::new(modulus),
+        constant: 0,
         weights: weights
             .iter()
             .map(|w| Weight::new(modulus.reduce(w)))
@@ -127,7 +152,7 @@ fn target(modulus: Modulus, weights: &[Integer]) -> Target {
 
 /// The native base conversion.
 pub(crate) struct Converter {
-    basis: Basis,
+    source: Crt,
     targets: Vec<Target>,
 }
 
@@ -138,13 +163,23 @@ impl Converter {
         let targets = to.iter().map(|&to| Ok(target(Modulus::new(to)?, &weights)));
         Ok(Self {
             targets: targets.collect::<Result<_>>()?,
-            basis: source.rounded,
+            source,
         })
     }
 }
 
 impl BaseConverter for Converter {
     fn convert(&self, input: &[u64], dither: Option<&[u64]>, output: &mut [u64]) {
-        crt::convert(&self.basis, &self.targets, input, dither, output);
+        let input = Input::new(input, false, dither);
+        self.source.rounded.convert(input, &self.targets, output);
+    }
+
+    fn lift_factor(&self, limb: usize) -> u64 {
+        self.source.coarse.inverse(limb)
+    }
+
+    fn lift(&self, input: &[u64], output: &mut [u64]) {
+        let input = Input::new(input, true, None);
+        self.source.coarse.convert(input, &self.targets, output);
     }
 }

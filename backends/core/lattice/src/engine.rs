@@ -5,7 +5,8 @@
 
 pub use tfhe_ntt::prime32::Plan as NarrowTransform;
 
-use crate::Result;
+use crate::kernels::arithmetic;
+use crate::{Modulus, Result};
 
 /// A library's ring arithmetic.
 pub trait RingEngine: Send + Sync {
@@ -35,6 +36,18 @@ pub trait LimbEngine: Send + Sync {
     /// The inverse of [`Self::forward`], times the residue `scale`.
     fn inverse(&self, residues: &mut [u64], scale: u64);
 
+    /// Sets `slots` to the transform of `small`, whose magnitudes are below the `prime`.
+    fn forward_small(&self, prime: Modulus, slots: &mut [u64], small: &[i64]) {
+        arithmetic::set_small(prime, slots, bytemuck::cast_slice(small));
+        self.forward(slots);
+    }
+
+    /// [`Self::inverse`] of `slots`, into `coefficients`.
+    fn inverse_of(&self, coefficients: &mut [u64], slots: &[u64], scale: u64) {
+        coefficients.copy_from_slice(slots);
+        self.inverse(coefficients, scale);
+    }
+
     /// Sets `sum` to the sum of the pairs' pointwise products.
     fn dot(&self, sum: &mut [u64], pairs: &[(&[u64], &[u64])]);
 
@@ -52,4 +65,16 @@ pub trait BaseConverter: Send + Sync {
     /// u is ½, or that coefficient's word of `dither` over 2^64. A library that has only fast
     /// conversion subtracts Q times [`crate::Crt::overflow`] from its result.
     fn convert(&self, input: &[u64], dither: Option<&[u64]>, output: &mut [u64]);
+
+    /// What [`Self::lift`] wants this limb of its input multiplied by. An inverse transform does
+    /// that for free.
+    fn lift_factor(&self, _limb: usize) -> u64 {
+        1
+    }
+
+    /// The centred conversion of an input that is so scaled. Within 2^-32·Q of ±Q/2 it may take
+    /// either sign, and engines need not agree.
+    fn lift(&self, input: &[u64], output: &mut [u64]) {
+        self.convert(input, None, output);
+    }
 }

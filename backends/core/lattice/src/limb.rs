@@ -44,6 +44,11 @@ impl Limb {
         self.engine.forward(residues);
     }
 
+    /// Sets `slots` to the transform of `small`, whose magnitudes are below the prime.
+    pub fn forward_small(&self, slots: &mut [u64], small: &[i64]) {
+        self.engine.forward_small(self.modulus(), slots, small);
+    }
+
     /// From slots to coefficients.
     pub fn inverse(&self, residues: &mut [u64]) {
         self.engine.inverse(residues, 1);
@@ -52,6 +57,11 @@ impl Limb {
     /// From slots to coefficients times `scale`, at no extra cost.
     pub fn inverse_scaled(&self, residues: &mut [u64], scale: u64) {
         self.engine.inverse(residues, scale);
+    }
+
+    /// The same, leaving the `slots` as they are.
+    pub fn inverse_of(&self, coefficients: &mut [u64], slots: &[u64], scale: u64) {
+        self.engine.inverse_of(coefficients, slots, scale);
     }
 
     /// `sum` = Σ a·b over the pairs, pointwise.
@@ -87,6 +97,16 @@ impl Limb {
     /// `residues` ·= the public `factor`.
     pub fn scale(&self, residues: &mut [u64], factor: u64) {
         arithmetic::scale(self.modulus(), residues, self.modulus().factor(factor));
+    }
+
+    /// `sum` += `factor`·`term`, for a public `factor`.
+    pub fn add_scaled(&self, sum: &mut [u64], factor: u64, term: &[u64]) {
+        arithmetic::add_scaled(self.modulus(), sum, self.modulus().factor(factor), term);
+    }
+
+    /// The same for a `small` term, whose magnitudes are below the prime.
+    pub fn add_scaled_small(&self, sum: &mut [u64], factor: u64, small: &[i64]) {
+        self.add_scaled(sum, factor, bytemuck::cast_slice(small));
     }
 
     /// `sum` = `own`·`sum` + Σ factor·term, for public residues `own` and factor.

@@ -62,29 +62,55 @@ struct NativeLimb {
     degree: usize,
 }
 
-impl LimbEngine for NativeLimb {
-    fn forward(&self, residues: &mut [u64]) {
+impl NativeLimb {
+    fn forward_from(&self, residues: &mut [u64], small: Option<&[u64]>) {
         assert_eq!(residues.len(), self.degree);
         match &self.transform {
             #[cfg(target_arch = "x86_64")]
-            Transform::Vector(vector) => vector.forward(residues),
-            Transform::General(plan) => plan.fwd(residues),
+            Transform::Vector(vector) => vector.forward(residues, small),
+            Transform::General(plan) => {
+                if let Some(small) = small {
+                    arithmetic::set_small(self.reducer.modulus, residues, small);
+                }
+                plan.fwd(residues);
+            }
         }
     }
 
-    fn inverse(&self, residues: &mut [u64], scale: u64) {
+    fn inverse_from(&self, residues: &mut [u64], source: Option<&[u64]>, scale: u64) {
         assert_eq!(residues.len(), self.degree);
         let modulus = self.reducer.modulus;
         let degree_inverse = modulus.value() - (modulus.value() - 1) / self.degree as u64;
         let scale = modulus.multiply(scale, degree_inverse);
         match &self.transform {
             #[cfg(target_arch = "x86_64")]
-            Transform::Vector(vector) => vector.inverse(residues, scale),
+            Transform::Vector(vector) => vector.inverse(residues, source, scale),
             Transform::General(plan) => {
+                if let Some(source) = source {
+                    residues.copy_from_slice(source);
+                }
                 plan.inv(residues);
                 arithmetic::scale(modulus, residues, modulus.factor(scale));
             }
         }
+    }
+}
+
+impl LimbEngine for NativeLimb {
+    fn forward(&self, residues: &mut [u64]) {
+        self.forward_from(residues, None);
+    }
+
+    fn inverse(&self, residues: &mut [u64], scale: u64) {
+        self.inverse_from(residues, None, scale);
+    }
+
+    fn forward_small(&self, _: Modulus, slots: &mut [u64], small: &[i64]) {
+        self.forward_from(slots, Some(bytemuck::cast_slice(small)));
+    }
+
+    fn inverse_of(&self, coefficients: &mut [u64], slots: &[u64], scale: u64) {
+        self.inverse_from(coefficients, Some(slots), scale);
     }
 
     fn dot(&self, sum: &mut [u64], pairs: &[(&[u64], &[u64])]) {

@@ -114,7 +114,7 @@ impl Ring {
     /// `sum` += `factor`·`term`, for a public `factor`.
     pub fn add_scaled<Form>(&self, sum: &mut Poly<Form>, factor: &Integer, term: &Poly<Form>) {
         self.update(sum, |i, limb, own| {
-            limb.combine(own, 1, &[(limb.modulus().reduce(factor), term.limb(i))]);
+            limb.add_scaled(own, limb.modulus().reduce(factor), term.limb(i));
         });
     }
 
@@ -145,10 +145,7 @@ impl Ring {
 
     /// Sets `poly` to the transform of the coefficients `small`, a limb at a time.
     pub fn transform_small(&self, poly: &mut Poly<Evaluation>, small: &[i64]) {
-        self.update(poly, |_, limb, own| {
-            limb.set_small(own, small);
-            limb.forward(own);
-        });
+        self.update(poly, |_, limb, own| limb.forward_small(own, small));
     }
 
     /// Sets the coefficients or slots to N integers: see [`Crt::split`].

@@ -21,8 +21,8 @@ impl Worker<'_> {
         }
         let [first, second] = &self.bfv.roundings;
         let (c0, c1) = reply.split_at(first.packed_bytes());
-        let mut c0 = first.unpack_low(c0, &mut self.small)?;
-        let mut c1 = second.unpack_low(c1, &mut self.limb)?;
+        let mut c0 = wire::unpack(first.low(), c0, &mut self.small)?;
+        let mut c1 = wire::unpack(second.low(), c1, &mut self.limb)?;
         self.find_noise(key);
 
         for (i, limb) in self.bfv.plain.limbs().iter().enumerate() {
@@ -32,13 +32,16 @@ impl Worker<'_> {
                 .zip(self.small.signed().chunks(CHUNK))
             {
                 c0 = wire::unpack(prime, c0, sum)?;
-                limb.scale(sum, prime.value() - second.factor() / first.factor());
+                limb.scale(
+                    sum,
+                    prime.value() - second.low().value() / first.low().value(),
+                );
                 limb.add_small(sum, noise);
             }
             limb.forward(slots);
             // The slots now sum to −2^k·m, since the key is kept negated.
             let half = prime.value().div_ceil(2);
-            let divisor = prime.value() - prime.power(half, second.bits().into());
+            let divisor = prime.value() - prime.power(half, second.low().bits().into());
             for (sum, s) in slots
                 .chunks_mut(CHUNK)
                 .zip(key.negated.limb(i).chunks(CHUNK))

@@ -7,18 +7,23 @@ use super::{CHUNK, SecretKey, Worker};
 use crate::{Evaluation, Poly, primes, sample, wire};
 
 impl Worker<'_> {
-    /// A secret key, and its encoded public key.
-    pub fn generate_keys(&mut self) -> (SecretKey, Vec<u8>) {
+    /// A fresh secret key.
+    pub fn generate_secret(&mut self) -> SecretKey {
         let ring = self.bfv.ring();
         let mut coefficients = Zeroizing::new(vec![0; ring.degree()]);
         sample::ternary(&mut self.prg, &mut coefficients);
         let mut negated = Zeroizing::new(ring.zero());
         ring.transform_small(&mut negated, &coefficients);
         ring.negate(&mut negated);
-        let secret = SecretKey {
+        SecretKey {
             coefficients,
             negated,
-        };
+        }
+    }
+
+    /// A secret key, and its encoded public key.
+    pub fn generate_keys(&mut self) -> (SecretKey, Vec<u8>) {
+        let secret = self.generate_secret();
         let mut public = vec![0; self.bfv.ciphertext_bytes()];
         self.encrypt(&secret, &self.bfv.plain().zero(), &mut public);
         (secret, public)
@@ -35,14 +40,13 @@ impl Worker<'_> {
         let scale = primes::product(self.bfv.parameters.scale_primes());
         for (i, limb) in self.bfv.ring.limbs().iter().enumerate() {
             let (prime, scale) = (limb.modulus(), limb.modulus().reduce(&scale));
-            limb.set_small(&mut self.limb, self.error.signed());
-            limb.forward(&mut self.limb);
+            limb.forward_small(&mut self.limb, self.error.signed());
             for (c0, at) in self.limb.chunks_mut(CHUNK).zip((0..).step_by(CHUNK)) {
                 let a = &mut self.small[..CHUNK];
                 sample::uniform(&mut expansion, prime, a);
                 limb.add_dot(c0, &[(a, &key.negated.limb(i)[at..][..CHUNK])]);
                 if scale != 0 {
-                    limb.combine(c0, 1, &[(scale, &message.limb(i)[at..][..CHUNK])]);
+                    limb.add_scaled(c0, scale, &message.limb(i)[at..]);
                 }
                 packed = wire::pack(prime, c0, packed);
             }

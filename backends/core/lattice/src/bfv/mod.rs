@@ -8,7 +8,9 @@
 mod decrypt;
 mod encrypt;
 mod evaluate;
+mod lift;
 mod parameters;
+mod reply;
 mod rounding;
 #[cfg(test)]
 mod tests;
@@ -18,9 +20,7 @@ use zeroize::Zeroizing;
 
 pub use self::parameters::{Parameters, STATISTICAL_BITS, TAIL};
 use self::rounding::Rounding;
-use crate::{
-    Coefficient, Conversion, Error, Evaluation, Poly, Result, Ring, RingEngine, Words, sample,
-};
+use crate::{BaseConverter, Error, Evaluation, Poly, Result, Ring, RingEngine, Words, sample};
 
 /// Residues handled at a time between transforms, so that they stay in the first cache.
 const CHUNK: usize = sample::CHUNK;
@@ -31,7 +31,7 @@ pub struct Bfv {
     ring: Ring,
     plain: Ring,
     /// From p to Δ.
-    lift: Conversion,
+    lift: Box<dyn BaseConverter>,
     /// For c₀ and c₁ of a reply.
     roundings: [Rounding; 2],
 }
@@ -66,10 +66,8 @@ pub struct Worker<'a> {
     small: Zeroizing<Words>,
     limb: Zeroizing<Words>,
     chunks: Words,
-    /// A reply before it is rounded.
+    /// A reply before it is rounded. At other times the first holds coefficients modulo p.
     sums: [Zeroizing<Poly<Evaluation>>; 2],
-    /// Modulo p, with one more limb for the low bits of a reply.
-    coefficients: Zeroizing<Poly<Coefficient>>,
 }
 
 impl Bfv {
@@ -80,9 +78,9 @@ impl Bfv {
         let kept = parameters.plain_primes().len();
         let (plain, scale) = (ring.subring(0..kept)?, ring.subring(kept..primes.len())?);
         let [first, second] =
-            (parameters.spare_bits()).map(|bits| Rounding::new(engine, &plain, &scale, bits));
+            (parameters.spare_bits()).map(|bits| Rounding::new(&plain, &scale, bits));
         Ok(Self {
-            lift: Conversion::new(engine, &plain, &scale)?,
+            lift: engine.converter(&plain.primes(), &scale.primes())?,
             roundings: [first?, second?],
             parameters,
             ring,
@@ -136,7 +134,6 @@ impl Bfv {
             limb: limb(),
             chunks: Words::zeroed(0),
             sums: [(); 2].map(|()| Zeroizing::new(self.ring.zero())),
-            coefficients: Zeroizing::new(Poly::zero(degree, self.plain.limbs().len() + 1)),
         }
     }
 

@@ -14,6 +14,9 @@ pub const TAIL: f64 = 9.5;
 /// noise, and the rounding of c₁ has the other half.
 const C0_SPARE_BITS: u32 = 2;
 
+/// The dither of a blinded reply's c₁ is this many bits narrower than a step of its rounding.
+pub(super) const DITHER_BITS: u32 = 2;
+
 /// Parameters that are in the security table, and leave room to flood their noise bound.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parameters {
@@ -58,15 +61,19 @@ impl Parameters {
         })
     }
 
-    /// The smallest ring with a plaintext modulus above `plain_bound`, for replies that sum
+    /// The smallest ring with a plaintext modulus above `plain_bound`, for blinded replies that sum
     /// `products` honest ciphertexts.
-    pub fn smallest(plain_bound: &Integer, products: usize) -> Result<Self> {
+    pub fn blinded(plain_bound: &Integer, products: usize) -> Result<Self> {
         let mut found = Err(Error::Insecure(plain_bound.significant_bits()));
         for degree in security::degrees() {
             found = found.or_else(|_| {
                 let plain = primes::exceeding(plain_bound, 2 * degree as u64, &[])?;
-                let noise = Self::honest_noise(degree, &primes::product(&plain), products);
-                Self::new(degree, &plain, noise)
+                let p = primes::product(&plain);
+                // In quarters of p², the blinded multiplier weighs 9 and not 1, and E·s less than 5.
+                let noise = Self::honest_noise(degree, &p, products + 13);
+                // The dither is Δ/2^(k + 2) wide, and hides E, whose mean magnitude is below 21p/8.
+                let error = (p * 21u32) << (c1_spare_bits(degree) + DITHER_BITS);
+                Self::new(degree, &plain, noise + (error >> (3 + C0_SPARE_BITS)))
             });
         }
         found
@@ -113,10 +120,14 @@ impl Parameters {
 
     /// The bits beyond p that a reply's c₀ and c₁ keep.
     pub fn spare_bits(&self) -> [u32; 2] {
-        // N rounding errors of variance 1/12, each times a ternary coefficient.
-        let rounding = TAIL * (self.degree as f64 / 12.0).sqrt();
-        [C0_SPARE_BITS, ((4.0 * rounding) as u64).ilog2() + 1]
+        [C0_SPARE_BITS, c1_spare_bits(self.degree)]
     }
+}
+
+fn c1_spare_bits(degree: usize) -> u32 {
+    // N errors of rounding and of dither, each times a ternary coefficient.
+    let variance = (1.0 + 0.25_f64.powi(DITHER_BITS as i32)) / 12.0;
+    ((4.0 * TAIL * (degree as f64 * variance).sqrt()) as u64).ilog2() + 1
 }
 
 /// The flood is Δ/4 wide. One part in 128 pays for the chance that the bound fails.

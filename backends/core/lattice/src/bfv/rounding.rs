@@ -1,101 +1,74 @@
-//! Rounding from p·Δ to p·2^k: c becomes (2^k·c − t)/Δ, with a remainder t ≡ 2^k·c modulo Δ.
+//! Rounding from p·Δ to p·2^k: c becomes ⌊2^k·c/Δ + u⌋.
+//!
+//! With yⱼ = \[c·(Δ/qⱼ)⁻¹\] for the primes qⱼ of Δ, and V = ⌊2^k·Σ yⱼ/qⱼ + u⌋, that is V modulo 2^k, and
+//! 2^k·c/Δ + V − 2^k·Σ yⱼ/qⱼ modulo p.
 
-use weir_party::cpu;
-
-use super::CHUNK;
-use crate::{
-    BaseConverter, Coefficient, Error, Evaluation, Modulus, Poly, Result, Ring, RingEngine, wire,
-};
+use crate::kernels::crt::{Basis, Input};
+use crate::kernels::{Reducer, Target, Weight};
+use crate::{Error, Modulus, Result, Ring, wire};
 
 pub(super) struct Rounding {
-    plain: Ring,
     /// 2^k.
     low: Modulus,
-    /// From Δ to p and 2^k.
-    converter: Box<dyn BaseConverter>,
-    scale_limbs: usize,
-    /// 1/Δ modulo each prime of p, and then modulo 2^k.
-    inverses: Vec<u64>,
+    basis: Basis,
+    targets: Vec<Target>,
+    /// 2^k/Δ modulo each prime of p, and then each (Δ/qⱼ)⁻¹.
+    factors: Vec<u64>,
+    packed_bytes: usize,
 }
 
 impl Rounding {
-    pub(super) fn new(
-        engine: &dyn RingEngine,
-        plain: &Ring,
-        scale: &Ring,
-        bits: u32,
-    ) -> Result<Self> {
-        let targets = [plain.primes(), vec![1 << bits]].concat();
-        let invert = |&target: &u64| {
-            let modulus = Modulus::new(target)?;
-            let inverse = modulus.invert(modulus.reduce(scale.modulus()));
-            inverse.ok_or_else(|| Error::Basis(targets.clone()))
-        };
+    pub(super) fn new(plain: &Ring, scale: &Ring, bits: u32) -> Result<Self> {
+        let (low, basis) = (Modulus::new(1 << bits)?, scale.crt().rounded.clone());
+        let refused = || Error::Basis([plain.primes(), scale.primes()].concat());
+        if bits > basis.spare {
+            return Err(refused());
+        }
+        let (mut targets, mut factors) = (Vec::new(), Vec::new());
+        for prime in plain.limbs().iter().map(|limb| limb.modulus()) {
+            let over = |divisor| Some(prime.multiply(low.value(), prime.invert(divisor)?));
+            let weight = |q: u64| Some(Weight::new(prime.value() - over(q)?));
+            let weights: Option<_> = scale.primes().into_iter().map(weight).collect();
+            factors.push(over(prime.reduce(scale.modulus())).ok_or_else(refused)?);
+            targets.push(Target {
+                reducer: Reducer::new(prime),
+                constant: 0,
+                weights: weights.ok_or_else(refused)?,
+            });
+        }
+        factors.extend((0..scale.limbs().len()).map(|j| basis.inverse(j)));
         Ok(Self {
-            plain: plain.clone(),
-            low: Modulus::new(1 << bits)?,
-            converter: engine.converter(&scale.primes(), &targets)?,
-            scale_limbs: scale.limbs().len(),
-            inverses: targets.iter().map(invert).collect::<Result<_>>()?,
+            packed_bytes: plain.packed_bytes() + wire::packed_bytes(low, plain.degree()),
+            low,
+            basis,
+            targets,
+            factors,
         })
     }
 
-    /// k.
-    pub(super) fn bits(&self) -> u32 {
-        self.low.bits()
+    /// 2^k.
+    pub(super) fn low(&self) -> Modulus {
+        self.low
     }
 
-    /// 2^k.
-    pub(super) fn factor(&self) -> u64 {
-        self.low.value()
+    /// What [`Self::round`] wants this limb of c multiplied by.
+    pub(super) fn factor(&self, limb: usize) -> u64 {
+        self.factors[limb]
     }
 
     pub(super) fn packed_bytes(&self) -> usize {
-        self.plain.packed_bytes() + wire::packed_bytes(self.low, self.plain.degree())
+        self.packed_bytes
     }
 
-    /// Finds t modulo p and 2^k. The limbs of `scaled` modulo Δ hold the coefficients of 2^k·c.
-    pub(super) fn remainder(
+    /// Rounds, given the coefficients of c's limbs modulo Δ. Those modulo p are `kept` in `plain`,
+    /// or else the caller adds them.
+    pub(super) fn round(
         &self,
-        scaled: &Poly<Evaluation>,
-        dither: Option<&[u64]>,
-        remainder: &mut Poly<Coefficient>,
+        (scale, dither): (&[u64], Option<&[u64]>),
+        (plain, kept): (&mut [u64], bool),
+        low: &mut [u64],
     ) {
-        let kept = self.plain.limbs().len();
-        let input = scaled.limbs(kept..kept + self.scale_limbs);
-        self.converter
-            .convert(input, dither, remainder.residues_mut());
-    }
-
-    /// Packs (`factor`·c − t)/Δ, the low bits first, and returns the bytes that follow.
-    pub(super) fn divide_and_pack<'a>(
-        &self,
-        c: &Poly<Evaluation>,
-        factor: u64,
-        remainder: &mut Poly<Coefficient>,
-        bytes: &'a mut [u8],
-    ) -> &'a mut [u8] {
-        let kept = self.plain.limbs().len();
-        let (low, mask) = (remainder.limb_mut(kept), self.factor() - 1);
-        let negated = self.inverses[kept].wrapping_neg();
-        cpu::vectorized(
-            #[inline(always)]
-            || (low.iter_mut()).for_each(|t| *t = t.wrapping_mul(negated) & mask),
-        );
-        let mut bytes = wire::pack(self.low, low, bytes);
-        for (i, (limb, &inverse)) in self.plain.limbs().iter().zip(&self.inverses).enumerate() {
-            let prime = limb.modulus();
-            let weight = prime.multiply(factor, inverse);
-            for (t, c) in (remainder.limb_mut(i).chunks_mut(CHUNK)).zip(c.limb(i).chunks(CHUNK)) {
-                limb.combine(t, prime.value() - inverse, &[(weight, c)]);
-                bytes = wire::pack(prime, t, bytes);
-            }
-        }
-        bytes
-    }
-
-    /// Reads the low bits, and returns the packed limbs modulo p.
-    pub(super) fn unpack_low<'a>(&self, bytes: &'a [u8], low: &mut [u64]) -> Result<&'a [u8]> {
-        wire::unpack(self.low, bytes, low)
+        let input = Input::new(scale, true, dither);
+        (self.basis).round(input, (self.low.bits(), low), &self.targets, (plain, kept));
     }
 }

@@ -38,6 +38,9 @@ impl Avx2 {
 
 /// A sum of products as `high` + `low`. `high` lies above a large anchor, so adding a product to
 /// it rounds to a fixed step, and `low` collects what is rounded away.
+///
+/// Up to 48 bits, eight products add 8·2^48 to `low`. Up to 50, four add 4·2^49, and `high` reduces
+/// to 5p/4. So with a first term below 3·2^48 + p/2, the total is within 2^52 of p/2.
 #[derive(Clone, Copy)]
 pub(super) struct Anchored {
     high: Doubles,
@@ -45,46 +48,46 @@ pub(super) struct Anchored {
 }
 
 impl Anchored {
-    /// One less than how many products fit, and the anchor, which their sum does not exceed.
-    ///
-    /// Up to 48 bits, `low` gains 8·2^48. Up to 50, it gains 4·2^49 and the rest reduces to 5p/4.
-    /// So with a first term below 3·2^48 + p/2, the total is within 2^52 of p/2.
     #[inline(always)]
-    fn room(reducer: &Reducer) -> (usize, Doubles) {
-        let (mask, anchor) = match reducer.modulus.value() <= 1 << 48 {
-            true => (7, TWO_52 * TWO_52 / 8.0),
-            false => (3, TWO_52 * TWO_52 / 4.0),
-        };
-        (mask, constant(anchor))
-    }
-
-    #[inline(always)]
-    fn total(self, reducer: &Reducer) -> Doubles {
-        reducer.field.reduce(self.high - Self::room(reducer).1) + self.low
+    fn total(self, field: &Field) -> Doubles {
+        field.reduce(self.high - constant(field.anchor)) + self.low
     }
 }
 
 impl ModularSum<Avx2> for Anchored {
     #[inline(always)]
     fn of(reducer: &Reducer, first: Avx2) -> Self {
-        let (high, low) = (Self::room(reducer).1, first.operand());
+        let (high, low) = (constant(reducer.field.anchor), first.operand());
         Self { high, low }
     }
 
     #[inline(always)]
-    fn add_product(mut self, reducer: &Reducer, index: usize, a: Doubles, b: Doubles) -> Self {
-        let (mask, anchor) = Self::room(reducer);
-        if index & mask == 0 && index > 0 {
-            (self.high, self.low) = (anchor, reducer.field.reduce(self.total(reducer)));
-        }
+    fn capacity(reducer: &Reducer) -> usize {
+        reducer.field.products
+    }
+
+    #[inline(always)]
+    fn add(self, a: Doubles, b: Doubles) -> Self {
         let high = a.times_plus(b, self.high);
         let low = self.low + a.times_plus(b, self.high - high);
         Self { high, low }
     }
 
     #[inline(always)]
-    fn residue(self, reducer: &Reducer) -> Avx2 {
-        Avx2::residues(&reducer.field, self.total(reducer))
+    fn reduced(self, reducer: &Reducer) -> Self {
+        let field = &reducer.field;
+        let (high, low) = (constant(field.anchor), field.reduce(self.total(field)));
+        Self { high, low }
+    }
+
+    #[inline(always)]
+    fn unsettled(self, reducer: &Reducer) -> Avx2 {
+        Avx2::bits_of(self.total(&reducer.field))
+    }
+
+    #[inline(always)]
+    fn settle(reducer: &Reducer, unsettled: Avx2) -> Avx2 {
+        Avx2::residues(&reducer.field, unsettled.as_doubles())
     }
 }
 
@@ -167,12 +170,27 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn store_operand(operand: Doubles, words: &mut [u64]) {
+        Self::bits_of(operand).store(words);
+    }
+
+    #[inline(always)]
+    fn load_operand(words: &[u64]) -> Doubles {
+        Self::load(words).as_doubles()
+    }
+
+    #[inline(always)]
     fn weight(weight: Weight) -> Doubles {
         constant(weight.double)
     }
 
     #[inline(always)]
     fn mul_factor(self, factor: &Factor) -> Self {
+        self.scale(factor)
+    }
+
+    #[inline(always)]
+    fn scale(self, factor: &Factor) -> Self {
         Self::bits_of(self.times_factor(factor, TWO_52)).sub(Self::splat(TWO_52.to_bits()))
     }
 

@@ -1,9 +1,10 @@
 //! From residues to the integer x = Σ yⱼ·Q/qⱼ − v·Q, where yⱼ = \[xⱼ·(Q/qⱼ)⁻¹\] and
 //! v = ⌊Σ yⱼ/qⱼ + u⌋. The sum is taken in fixed point, so every level gives the same v.
 
-use weir_party::cpu::Level;
+use std::ops::Range;
 
-use super::{Factor, Lanes, ModularSum, Reducer, Weight, level};
+use super::terms::{Row, Target, Terms, blocks, position, unrolled};
+use super::{Factor, Lanes, Weight, level, load_ahead};
 use crate::Modulus;
 
 pub(crate) const MAX_LIMBS: usize = 48;
@@ -24,135 +25,145 @@ pub(crate) struct Basis {
     pub(crate) spare: u32,
 }
 
-/// A modulus, with the weight of each term in it.
-pub(crate) struct Target {
-    pub(crate) reducer: Reducer,
-    pub(crate) weights: Vec<Weight>,
+/// Integers in residues.
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub(crate) limbs: &'a [u64],
+    /// Whether the limbs hold each yⱼ, and not xⱼ.
+    pub(crate) scaled: bool,
+    /// The u of each integer, over 2^64.
+    pub(crate) dither: Option<&'a [u64]>,
+    /// The same for all, if there is no dither.
+    pub(crate) offset: u64,
 }
 
-impl Target {
-    #[inline(always)]
-    pub(super) fn combine<L: Lanes>(&self, first: L, terms: &[L::Operand]) -> L {
-        let mut sum = L::Modular::of(&self.reducer, first);
-        for (index, (&term, &weight)) in terms.iter().zip(&self.weights).enumerate() {
-            sum = sum.add_product(&self.reducer, index, term, L::weight(weight));
+impl<'a> Input<'a> {
+    /// Centred, unless there is a dither.
+    pub(crate) fn new(limbs: &'a [u64], scaled: bool, dither: Option<&'a [u64]>) -> Self {
+        Self {
+            limbs,
+            scaled,
+            dither,
+            offset: HALF,
         }
-        sum.residue(&self.reducer)
     }
 }
 
 impl Basis {
-    /// The number of integers in `residues`, and the level that suits them and `targets`.
-    fn plan(&self, residues: &[u64], targets: &[Target]) -> (usize, Level) {
-        let count = residues.len() / self.inverses.len();
+    /// (Q/qⱼ)⁻¹.
+    pub(crate) fn inverse(&self, j: usize) -> u64 {
+        self.inverses[j].1.value.word
+    }
+
+    /// Calls `step` on each block, with the yⱼ in the first rows of its terms.
+    ///
+    /// V = ⌊2^`bits`·Σ yⱼ/qⱼ + u⌋ is in the next row if `bits` is None, where it is v. Otherwise it
+    /// is in the small words, and `bits` is at most [`Self::spare`].
+    fn each_block(
+        &self,
+        input: Input,
+        targets: &[Target],
+        bits: Option<u32>,
+        mut step: impl FnMut(&mut Terms, Range<usize>),
+    ) {
+        let count = input.limbs.len() / self.inverses.len();
         let sources = self.inverses.iter().map(|&(modulus, _)| modulus);
         let moduli = sources.chain(targets.iter().map(|target| target.reducer.modulus));
-        let bits = moduli.map(Modulus::bits).max().unwrap_or(0);
-        (count, level(count, bits))
+        let widest = moduli.map(Modulus::bits).max().unwrap_or(0);
+        let mut terms = Terms::new(level(count, widest), self.inverses.len() + 1);
+        for block in blocks(count) {
+            self.decompose(input, block.clone(), bits, &mut terms);
+            step(&mut terms, block);
+        }
     }
 
-    /// Room for each yⱼ and then v.
-    #[inline(always)]
-    fn terms<L: Lanes>(&self) -> Vec<L::Operand> {
-        vec![L::splat(0).operand(); self.inverses.len() + 1]
+    fn decompose(&self, input: Input, block: Range<usize>, bits: Option<u32>, terms: &mut Terms) {
+        let (sources, point) = (self.inverses.len(), self.spare - bits.unwrap_or(0));
+        let limbs = input.limbs.chunks_exact(input.limbs.len() / sources);
+        let factors = self
+            .inverses
+            .iter()
+            .map(|(_, inverse)| (!input.scaled).then_some(inverse));
+        terms.load(limbs.map(|limb| &limb[block.clone()]).zip(factors));
+        with_lanes!(terms.level, L => {
+            let (rows, small) = terms.parts();
+            unrolled!(sources => for at in (0..block.len() / L::COUNT).map(position::<L>) {
+                let (mut digit, mut sum) = (L::splat(0), L::splat(0).widen());
+                for digits in &self.reciprocals {
+                    let (rows, digits) = (&rows[..sources], &digits[..sources]);
+                    (digit, sum) = L::carry(add_row::<L>(sum, rows, at, digits));
+                }
+                let offset = match input.dither {
+                    Some(words) => load_ahead(words, block.start + at),
+                    None => L::splat(input.offset),
+                };
+                let carry = digit.add(offset.shl(point).shr(12)).shr(DIGIT_BITS);
+                let top = L::halves(sum).0.add(offset.shr(1).shr(63 - point));
+                let whole = top.add(carry).shr(point);
+                match bits {
+                    Some(_) => whole.store(&mut small[at..]),
+                    None => L::store_operand(whole.operand(), &mut rows[sources][at..]),
+                }
+            })
+        });
     }
 
-    /// Sets `terms` for the integers that start `residues`' limbs, and returns v.
-    #[inline(always)]
-    fn decompose<L: Lanes>(
+    /// Writes x modulo each target.
+    pub(crate) fn convert(&self, input: Input, targets: &[Target], output: &mut [u64]) {
+        self.each_block(input, targets, None, |terms, block| {
+            terms.combine(targets, output, block, false);
+        });
+    }
+
+    /// Writes the low `bits` bits of V. Sets each limb of `output` to V plus its target's sum of the yⱼ,
+    /// plus its old value if that is to be `kept`.
+    pub(crate) fn round(
         &self,
-        residues: &[u64],
-        count: usize,
-        offset: L,
-        terms: &mut [L::Operand],
-    ) -> L {
-        for (j, (term, (_, inverse))) in terms.iter_mut().zip(&self.inverses).enumerate() {
-            *term = L::load(&residues[j * count..]).scaled_operand(inverse);
-        }
-        let (mut digit, mut sum) = (L::splat(0), L::splat(0).widen());
-        for row in &self.reciprocals {
-            (digit, sum) = L::carry(add_row::<L>(sum, terms, row));
-        }
-        let carry = digit.add(offset.shl(self.spare).shr(12)).shr(DIGIT_BITS);
-        let top = L::halves(sum).0.add(offset.shr(1).shr(63 - self.spare));
-        let overflow = top.add(carry).shr(self.spare);
-        terms[self.inverses.len()] = overflow.operand();
-        overflow
+        input: Input,
+        (bits, low): (u32, &mut [u64]),
+        targets: &[Target],
+        (output, kept): (&mut [u64], bool),
+    ) {
+        self.each_block(input, targets, Some(bits), |terms, block| {
+            for (low, whole) in low[block.clone()].iter_mut().zip(terms.small.iter()) {
+                *low = whole & ((1 << bits) - 1);
+            }
+            terms.combine(targets, output, block, kept);
+        });
+    }
+
+    /// Writes v.
+    pub(crate) fn overflow(&self, input: Input, output: &mut [u64]) {
+        self.each_block(input, &[], Some(0), |terms, block| {
+            output[block.clone()].copy_from_slice(&terms.small[..block.len()]);
+        });
+    }
+
+    /// Writes the low words of x. Row k of `weights` holds digit k of each term's weight.
+    pub(crate) fn join(&self, input: Input, weights: &[Vec<Weight>], words: &mut [u64]) {
+        let width = words.len() * self.inverses.len() / input.limbs.len().max(1);
+        self.each_block(input, &[], None, |terms, block| {
+            with_lanes!(terms.level, L => for at in (0..block.len() / L::COUNT).map(position::<L>) {
+                let (rows, words) = (&*terms.parts().0, &mut words[(block.start + at) * width..]);
+                let (mut sum, mut word) = (L::splat(0).widen(), L::splat(0));
+                for (digits, start) in weights.iter().zip((0..).step_by(DIGIT_BITS as usize)) {
+                    let (digit, rest) = L::carry(add_row::<L>(sum, rows, at, digits));
+                    let (index, shift) = (start as usize / 64, start % 64);
+                    (sum, word) = (rest, word.or(Lanes::shl(digit, shift)));
+                    if shift + DIGIT_BITS >= 64 {
+                        word.scatter(words, width, index);
+                        word = Lanes::shr(digit, 64 - shift);
+                    }
+                }
+            });
+        });
     }
 }
 
 #[inline(always)]
-fn add_row<L: Lanes>(mut sum: L::Wide, terms: &[L::Operand], row: &[Weight]) -> L::Wide {
-    for (&term, &digit) in terms.iter().zip(row) {
-        sum = L::add_product(term, L::weight(digit), sum);
+fn add_row<L: Lanes>(mut sum: L::Wide, rows: &[Row], at: usize, digits: &[Weight]) -> L::Wide {
+    for (row, &digit) in rows.iter().zip(digits) {
+        sum = L::add_product(L::load_operand(&row[at..]), L::weight(digit), sum);
     }
     sum
-}
-
-#[inline(always)]
-fn offset<L: Lanes>(dither: Option<&[u64]>, at: usize) -> L {
-    match dither {
-        Some(words) => L::load(&words[at..]),
-        None => L::splat(HALF),
-    }
-}
-
-/// Writes x modulo each target.
-pub(crate) fn convert(
-    basis: &Basis,
-    targets: &[Target],
-    input: &[u64],
-    dither: Option<&[u64]>,
-    output: &mut [u64],
-) {
-    let (count, level) = basis.plan(input, targets);
-    with_lanes!(level, L => {
-        let mut terms = basis.terms::<L>();
-        for at in (0..count).step_by(L::COUNT) {
-            basis.decompose(&input[at..], count, offset::<L>(dither, at), &mut terms);
-            for (i, target) in targets.iter().enumerate() {
-                target.combine(L::splat(0), &terms).store(&mut output[i * count + at..]);
-            }
-        }
-    });
-}
-
-/// Writes v.
-pub(crate) fn overflow(basis: &Basis, input: &[u64], dither: Option<&[u64]>, output: &mut [u64]) {
-    let (count, level) = basis.plan(input, &[]);
-    with_lanes!(level, L => {
-        let mut terms = basis.terms::<L>();
-        for at in (0..count).step_by(L::COUNT) {
-            let overflow = basis.decompose(&input[at..], count, offset::<L>(dither, at), &mut terms);
-            overflow.store(&mut output[at..]);
-        }
-    });
-}
-
-/// Writes the low words of x. Row k of `weights` holds digit k of each term's weight.
-pub(crate) fn join(
-    basis: &Basis,
-    weights: &[Vec<Weight>],
-    offset: u64,
-    input: &[u64],
-    words: &mut [u64],
-) {
-    let (count, level) = basis.plan(input, &[]);
-    let width = words.len() / count.max(1);
-    with_lanes!(level, L => {
-        let mut terms = basis.terms::<L>();
-        for at in (0..count).step_by(L::COUNT) {
-            basis.decompose(&input[at..], count, L::splat(offset), &mut terms);
-            let (mut sum, mut word) = (L::splat(0).widen(), L::splat(0));
-            for (row, start) in weights.iter().zip((0..).step_by(DIGIT_BITS as usize)) {
-                let (digit, rest) = L::carry(add_row::<L>(sum, &terms, row));
-                let (index, shift) = (start as usize / 64, start % 64);
-                (sum, word) = (rest, word.or(Lanes::shl(digit, shift)));
-                if shift + DIGIT_BITS >= 64 {
-                    word.scatter(&mut words[at * width..], width, index);
-                    word = Lanes::shr(digit, 64 - shift);
-                }
-            }
-        }
-    });
 }

@@ -115,12 +115,23 @@ pub(super) struct Field {
     shifted_rounder: f64,
     /// The bits of K·p.
     pub(super) base: u64,
+    /// How many products of a residue and 50 bits a sum takes between reductions: 4 or 8.
+    pub(super) products: usize,
+    /// A power of two that their sum stays below.
+    pub(super) anchor: f64,
 }
 
 impl Field {
     pub(super) fn new(modulus: u64) -> Self {
         let (p, shift) = (modulus as f64, (1_u64 << 52).div_ceil(modulus) as f64);
+        let (products, log) = if modulus <= 1 << 48 {
+            (8, 101)
+        } else {
+            (4, 102)
+        };
         Self {
+            products,
+            anchor: (1_u128 << log) as f64,
             p,
             reciprocal: 1.0 / p,
             middle: (p - 1.0) / 2.0,

@@ -67,6 +67,9 @@ pub(super) trait Lanes: Copy {
     /// Subtracts `bound` from the words that reach it. Both are below 2^63.
     fn reduce_once(self, bound: Self) -> Self;
     fn operand(self) -> Self::Operand;
+    /// Keeps an operand in words, whose bits only [`Lanes::load_operand`] understands.
+    fn store_operand(operand: Self::Operand, words: &mut [u64]);
+    fn load_operand(words: &[u64]) -> Self::Operand;
     fn weight(weight: Weight) -> Self::Operand;
     /// The product with `factor`, below twice its modulus.
     fn mul_factor(self, factor: &Factor) -> Self;
@@ -84,9 +87,15 @@ pub(super) trait Lanes: Copy {
 
     /// The residue of the product with `factor`.
     #[inline(always)]
-    fn scaled_operand(self, factor: &Factor) -> Self::Operand {
+    fn scale(self, factor: &Factor) -> Self {
         let modulus = Self::splat(factor.modulus.word);
-        self.mul_factor(factor).reduce_once(modulus).operand()
+        self.mul_factor(factor).reduce_once(modulus)
+    }
+
+    /// The same, as an operand.
+    #[inline(always)]
+    fn scaled_operand(self, factor: &Factor) -> Self::Operand {
+        self.scale(factor).operand()
     }
 
     /// The low 52 bits, and the rest.
@@ -96,21 +105,7 @@ pub(super) trait Lanes: Copy {
         (low, high.widen())
     }
 
-    /// Word `index` of each of the integers at the start of `words`, which are `width` words long.
-    #[inline(always)]
-    fn gather(words: &[u64], width: usize, index: usize) -> Self {
-        if width == 1 {
-            return Self::load(words);
-        }
-        let mut column = [0; MAX_LANES];
-        let words = &words[..Self::COUNT * width];
-        for (lane, word) in column[..Self::COUNT].iter_mut().enumerate() {
-            *word = words[lane * width + index];
-        }
-        Self::load(&column)
-    }
-
-    /// The inverse of [`Lanes::gather`].
+    /// Sets word `index` of each of the integers at the start of `words`, which are `width` long.
     #[inline(always)]
     fn scatter(self, words: &mut [u64], width: usize, index: usize) {
         if width == 1 {

@@ -6,6 +6,7 @@ use self::lanes::Lanes;
 pub(crate) use self::lanes::{Factor, Weight};
 use self::reducer::ModularSum;
 pub(crate) use self::reducer::Reducer;
+pub(crate) use self::terms::Target;
 use crate::Modulus;
 
 /// Runs `$body` compiled for `$level`, with `$lanes` naming that level's [`Lanes`].
@@ -40,6 +41,7 @@ macro_rules! with_lanes {
         type $lanes = $type;
         #[target_feature(enable = $features)]
         fn $name<T>(kernel: impl FnOnce() -> T) -> T {
+            std::hint::black_box(&mut std::mem::MaybeUninit::<$crate::kernels::Line>::uninit());
             kernel()
         }
         assert!(weir_party::cpu::level() >= weir_party::cpu::Level::$level);
@@ -70,6 +72,12 @@ pub(crate) mod packing;
 mod reducer;
 pub(crate) mod sampling;
 mod scalar;
+mod terms;
+
+/// A local of this type aligns its frame. Otherwise spilled vectors may straddle cache lines.
+#[cfg(target_arch = "x86_64")]
+#[repr(align(64))]
+struct Line(#[expect(dead_code, reason = "only its alignment matters")] u8);
 
 /// The most residues that any [`Lanes`] holds.
 const MAX_LANES: usize = 32;
@@ -86,12 +94,29 @@ fn level(count: usize, bits: u32) -> Level {
 /// Asks for the cache lines that lie 2 KiB after `values`. The processor's own prefetcher loses a
 /// stream that is read a chunk at a time.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 fn prefetch_ahead<T>(values: &[T]) {
-    #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of_val(values) / 64).map(|line| 2048 + 64 * line) {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: a prefetch reads nothing, so any address will do.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(values.as_ptr().cast::<i8>().wrapping_add(offset)) }
+    if size_of_val(values) >= 64 {
+        prefetch(values, 2048);
     }
+}
+
+/// Asks for the cache lines that lie `distance` bytes from `values`.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+fn prefetch<T>(values: &[T], distance: isize) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..size_of_val(values).div_ceil(64) {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        let address = values.as_ptr().cast::<i8>().wrapping_offset(distance);
+        // SAFETY: a prefetch reads nothing, so any address will do.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(address.wrapping_add(64 * line)) }
+    }
+}
+
+/// The step of a stream that starts `at`.
+#[inline(always)]
+fn load_ahead<L: Lanes>(stream: &[u64], at: usize) -> L {
+    let words = &stream[at..at + L::COUNT];
+    prefetch_ahead(words);
+    L::load(words)
 }

@@ -25,6 +25,7 @@ pub(crate) fn pack(bits: u32, blocks: &[[u64; BLOCK]], bytes: &mut [u8]) {
             pending = zip(pending, row, |old, new| old | new << filled);
             filled += bits;
             if filled >= 64 {
+                prefetch_ahead(&lines[next]);
                 lines[next] = bytemuck::cast(zip(pending, row, |word, _| word.to_le()));
                 (filled, next) = (filled - 64, next + 1);
                 pending = zip(pending, row, |_, new| new >> (bits - filled));
@@ -43,10 +44,10 @@ pub(crate) fn unpack(modulus: Modulus, bytes: &[u8], blocks: &mut [[u64; BLOCK]]
             let (start, end) = (index * bits, (index + 1) * bits - 1);
             let (first, last) = (bytemuck::cast(lines[start / 64]), bytemuck::cast(lines[end / 64]));
             prefetch_ahead(&lines[end / 64]);
-            // Where one line holds the whole residue, what `last` adds is masked away.
+            // Where one line holds the whole residue, `last` repeats it or is masked away.
             *row = zip(first, last, |first, last| {
                 let (first, last, shift) = (u64::from_le(first), u64::from_le(last), start % 64);
-                (first >> shift | last << 1 << (63 - shift)) & ((1 << bits) - 1)
+                (first >> shift | last << ((64 - shift) % 64)) & ((1 << bits) - 1)
             });
             signs = zip(signs, *row, |signs, residue| signs & residue.wrapping_sub(bound));
         }

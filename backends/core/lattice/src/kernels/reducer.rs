@@ -58,9 +58,31 @@ impl Reducer {
 pub(super) trait ModularSum<L: Lanes>: Copy {
     /// Starts from a residue, or from one plus a word below 2^32.
     fn of(reducer: &Reducer, first: L) -> Self;
-    /// Adds product number `index`.
-    fn add_product(self, reducer: &Reducer, index: usize, a: L::Operand, b: L::Operand) -> Self;
-    fn residue(self, reducer: &Reducer) -> L;
+    /// How many products a sum holds: a power of two, and four or more.
+    fn capacity(reducer: &Reducer) -> usize;
+    /// Adds a product for which there is room.
+    fn add(self, a: L::Operand, b: L::Operand) -> Self;
+    /// The same residue, with room for as many products again.
+    fn reduced(self, reducer: &Reducer) -> Self;
+    /// The total, in a form of the level's own that [`Self::settle`] turns into its residue.
+    fn unsettled(self, reducer: &Reducer) -> L;
+    fn settle(reducer: &Reducer, unsettled: L) -> L;
+
+    #[inline(always)]
+    fn residue(self, reducer: &Reducer) -> L {
+        Self::settle(reducer, self.unsettled(reducer))
+    }
+
+    /// Adds product number `index`. Room is made after it, when its operands have left the
+    /// registers.
+    #[inline(always)]
+    fn add_product(self, reducer: &Reducer, index: usize, a: L::Operand, b: L::Operand) -> Self {
+        let sum = self.add(a, b);
+        match (index + 1) & ((Self::capacity(reducer) - 1) | 3) {
+            0 => sum.reduced(reducer),
+            _ => sum,
+        }
+    }
 }
 
 /// Sums whole products and reduces once, which suits a wide multiplier.
@@ -74,12 +96,27 @@ impl<L: Lanes> ModularSum<L> for Deferred<L> {
     }
 
     #[inline(always)]
-    fn add_product(self, reducer: &Reducer, index: usize, a: L::Operand, b: L::Operand) -> Self {
-        Self(L::add_product(a, b, reducer.make_room::<L>(self.0, index)))
+    fn capacity(_: &Reducer) -> usize {
+        1 << MAX_PRODUCTS.ilog2()
     }
 
     #[inline(always)]
-    fn residue(self, reducer: &Reducer) -> L {
+    fn add(self, a: L::Operand, b: L::Operand) -> Self {
+        Self(L::add_product(a, b, self.0))
+    }
+
+    #[inline(always)]
+    fn reduced(self, reducer: &Reducer) -> Self {
+        Self::of(reducer, self.residue(reducer))
+    }
+
+    #[inline(always)]
+    fn unsettled(self, reducer: &Reducer) -> L {
         reducer.reduce(self.0)
+    }
+
+    #[inline(always)]
+    fn settle(_: &Reducer, unsettled: L) -> L {
+        unsettled
     }
 }

@@ -66,6 +66,16 @@ impl Lanes for u64 {
     }
 
     #[inline(always)]
+    fn store_operand(operand: Self, words: &mut [u64]) {
+        operand.store(words);
+    }
+
+    #[inline(always)]
+    fn load_operand(words: &[u64]) -> Self {
+        Self::load(words)
+    }
+
+    #[inline(always)]
     fn weight(weight: Weight) -> Self {
         Self::splat(weight.word)
     }

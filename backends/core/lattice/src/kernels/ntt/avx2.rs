@@ -5,8 +5,8 @@ use std::arch::x86_64::*;
 use std::ops::Range;
 
 use crate::kernels::avx2::Avx2;
-use crate::kernels::doubles::{Doubles, Field, TWO_52, constant, each};
-use crate::kernels::{Lanes, prefetch_ahead};
+use crate::kernels::doubles::{Doubles, Field, ROUNDER, TWO_52, constant, each};
+use crate::kernels::{Lanes, prefetch, prefetch_ahead};
 use crate::{Modulus, Words};
 
 /// What one [`Doubles`] holds.
@@ -55,13 +55,14 @@ impl Transform {
         }
     }
 
+    /// Transforms `residues`, or `source` into them. Its words may be signed.
     #[inline(always)]
-    pub(super) fn forward(&self, residues: &mut [u64]) {
+    pub(super) fn forward(&self, residues: &mut [u64], source: Option<&[u64]>) {
         let (field, (blocks, _)) = (self.field, residues.as_chunks_mut::<BLOCK>());
         let (count, w) = (blocks.len(), self.twiddle(1));
-        for (x, y) in pairs(blocks) {
-            let values = butterfly::<true>(field, [enter(x), enter(y)], w, true);
-            store([x, y], values);
+        for (index, (x, y)) in pairs(blocks).enumerate() {
+            let entered = [enter(x, source, index), enter(y, source, count / 2 + index)];
+            store([x, y], butterfly::<true>(field, entered, w, true));
         }
         let tile = TILE.min(count / 2);
         for start in (0..count).step_by(tile) {
@@ -81,16 +82,16 @@ impl Transform {
 
     /// Undoes [`Self::forward`], times N·`scale`.
     #[inline(always)]
-    pub(super) fn inverse(&self, residues: &mut [u64], scale: u64) {
+    pub(super) fn inverse(&self, residues: &mut [u64], source: Option<&[u64]>, scale: u64) {
         let (field, (blocks, _)) = (self.field, residues.as_chunks_mut::<BLOCK>());
         let count = blocks.len();
         let tile = TILE.min(count / 2);
         for start in (0..count).step_by(tile) {
             let own = &mut blocks[start..][..tile];
-            for block in own.iter_mut() {
-                prefetch_ahead(block);
+            for (index, block) in own.iter_mut().enumerate() {
                 // The mirrored nodes have their lanes in reverse.
-                Avx2::bits_of(enter(block).reversed().transposed()).store(block);
+                let reversed = enter(block, source, start + index).reversed();
+                Avx2::bits_of(reversed.transposed()).store(block);
             }
             self.within::<false, 1>(own, start);
             self.within::<false, 2>(own, start);
@@ -159,6 +160,7 @@ impl Transform {
         } else {
             2 * level - skipped - used
         };
+        let next_tile = 8 * used as isize;
         let mut twiddles = self.nodes[first..][..used].chunks_exact(each);
         for [a, b] in tile.as_chunks_mut().0 {
             let own = if FORWARD {
@@ -167,6 +169,11 @@ impl Transform {
                 twiddles.next_back()
             };
             let Some(own) = own else { break };
+            prefetch(own, if FORWARD { next_tile } else { -next_tile });
+            if GAP == 8 {
+                prefetch(a, size_of::<[Block; TILE]>() as isize);
+                prefetch(b, size_of::<[Block; TILE]>() as isize);
+            }
             let w = Doubles(each!(i => match GAP {
                 8 | 4 => _mm256_set1_pd(f64::from_bits(own[i * 4 / GAP])),
                 _ => _mm256_loadu_pd(own[i / GAP * 4..][..4].as_ptr().cast()),
@@ -269,9 +276,13 @@ fn butterfly<const FORWARD: bool>(
     }
 }
 
+/// The signed words of `own`, or of block `index` of the `source`.
 #[inline(always)]
-fn enter(block: &Block) -> Doubles {
-    Avx2::load(block).operand()
+fn enter(own: &Block, source: Option<&[u64]>, index: usize) -> Doubles {
+    prefetch_ahead(own);
+    let words = source.map_or(&own[..], |words| &words[index * BLOCK..]);
+    let shifted = Avx2::load(words).add(Avx2::splat(ROUNDER.to_bits()));
+    shifted.as_doubles() - constant(ROUNDER)
 }
 
 #[inline(always)]

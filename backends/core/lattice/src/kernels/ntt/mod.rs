@@ -9,6 +9,7 @@ mod avx512;
 
 use weir_party::cpu::{self, Level};
 
+use super::arithmetic;
 use crate::Modulus;
 
 /// The transform for one prime and degree.
@@ -34,18 +35,27 @@ impl VectorTransform {
         }))
     }
 
-    pub(crate) fn forward(&self, residues: &mut [u64]) {
+    /// Transforms `residues`, or else the signed words of `small` into them.
+    pub(crate) fn forward(&self, residues: &mut [u64], small: Option<&[u64]>) {
         match &self.0 {
-            Tables::Avx2(own) => with_lanes!(@avx2, L = (), own.forward(residues)),
-            Tables::Avx512(own) => with_lanes!(@avx512, L = (), avx512::forward(own, residues)),
+            Tables::Avx2(own) => with_lanes!(@avx2, L = (), own.forward(residues, small)),
+            Tables::Avx512(own) => {
+                if let Some(small) = small {
+                    arithmetic::set_small(own.modulus, residues, small);
+                }
+                with_lanes!(@avx512, L = (), avx512::forward(own, residues))
+            }
         }
     }
 
-    /// The inverse of [`Self::forward`], times N·`scale`.
-    pub(crate) fn inverse(&self, residues: &mut [u64], scale: u64) {
+    /// The inverse transform of `residues`, or else of `source`, times N·`scale`.
+    pub(crate) fn inverse(&self, residues: &mut [u64], source: Option<&[u64]>, scale: u64) {
         match &self.0 {
-            Tables::Avx2(own) => with_lanes!(@avx2, L = (), own.inverse(residues, scale)),
+            Tables::Avx2(own) => with_lanes!(@avx2, L = (), own.inverse(residues, source, scale)),
             Tables::Avx512(own) => {
+                if let Some(source) = source {
+                    residues.copy_from_slice(source);
+                }
                 with_lanes!(@avx512, L = (), avx512::inverse(own, residues, scale))
             }
         }

@@ -54,7 +54,8 @@ pub trait AheWorker {
     /// Enc, under this party's key.
     fn encrypt(&mut self, values: &[u64], ciphertext: &mut [u8]) -> Result<()>;
 
-    /// Encodes the scalars of the calls to [`Self::multiply_and_mask`] that follow.
+    /// Encodes the scalars of the calls to [`Self::multiply_and_mask`] that follow, which are at
+    /// most one for each owner.
     fn set_multipliers(&mut self, multipliers: [&[u64]; 2]) -> Result<()>;
 
     /// ct₀ ⊙ multiplier₀ ⊕ ct₁ ⊙ multiplier₁ ⊕ Enc′(masks), under the key of party `owner`.

@@ -1,8 +1,6 @@
 //! Compact BFV on centred ℓ-bit values, with one modulus for the whole plaintext.
 
-use std::collections::BTreeMap;
-
-use weir_lattice::bfv::{Bfv, Ciphertext, Parameters, SecretKey, Worker};
+use weir_lattice::bfv::{Bfv, Parameters, SecretKey, Worker};
 use weir_lattice::{Evaluation, Integer, Poly, RingEngine, Sign};
 use weir_party::{Prg, Result};
 use zeroize::Zeroizing;
@@ -15,19 +13,17 @@ pub struct Compact {
     bfv: Bfv,
     bits: u32,
     secret_key: Option<SecretKey>,
-    public_keys: BTreeMap<usize, Ciphertext>,
 }
 
 impl Compact {
     /// The smallest secure ring for triples of `bits` bits.
     pub fn new(ring: &dyn RingEngine, bits: u32) -> Result<Self> {
-        // Two products of centred values and a centred mask, on either side of zero.
-        let span = (Integer::from(1) << (2 * bits)) + (Integer::from(1) << mask_bits(bits));
+        // Two products of centred values and a centred mask lie well within ±p/2.
+        let span = Integer::from(3) << (mask_bits(bits) - 1);
         Ok(Self {
-            bfv: Bfv::new(ring, Parameters::smallest(&span, 2)?)?,
+            bfv: Bfv::new(ring, Parameters::blinded(&span, 2)?)?,
             bits,
             secret_key: None,
-            public_keys: BTreeMap::new(),
         })
     }
 
@@ -46,22 +42,19 @@ impl Ahe for Compact {
         Layout {
             slots: self.bfv.ring().degree(),
             mask_bits: mask_bits(self.bits),
-            public_key_bytes: self.bfv.ciphertext_bytes(),
+            public_key_bytes: 0,
             ciphertext_bytes: self.bfv.ciphertext_bytes(),
             reply_bytes: self.bfv.reply_bytes(),
         }
     }
 
     fn generate_keys(&mut self) -> Result<Vec<u8>> {
-        let (secret, public) = self.bfv.worker(Prg::from_os()).generate_keys();
-        self.secret_key = Some(secret);
-        Ok(public)
+        self.secret_key = Some(self.bfv.worker(Prg::from_os()).generate_secret());
+        Ok(Vec::new())
     }
 
-    fn add_public_key(&mut self, owner: usize, key: &[u8]) -> Result<()> {
-        let key = self.bfv.decode(key);
-        let key = key.map_err(weir_lattice::Error::sent_by(owner))?;
-        self.public_keys.insert(owner, key);
+    /// A blinded multiplier re-randomises each reply, so there is no public key.
+    fn add_public_key(&mut self, _owner: usize, _key: &[u8]) -> Result<()> {
         Ok(())
     }
 
@@ -96,8 +89,10 @@ impl AheWorker for CompactWorker<'_> {
         let Compact { bfv, bits, .. } = self.scheme;
         for (poly, values) in self.multipliers.iter_mut().zip(multipliers) {
             bfv.plain().set_integers(poly, values, *bits, Sign::Centred);
-            self.worker.lift(poly);
         }
+        let [first, second] = &mut self.multipliers;
+        self.worker.lift_blinded(first);
+        self.worker.lift(second);
         Ok(())
     }
 
@@ -109,20 +104,16 @@ impl AheWorker for CompactWorker<'_> {
         reply: &mut [u8],
     ) -> Result<()> {
         let Compact { bfv, bits, .. } = self.scheme;
-        let key = self
-            .scheme
-            .public_keys
-            .get(&owner)
-            .ok_or_else(missing_key)?;
         (bfv.plain()).set_integers(&mut self.slots, masks, mask_bits(*bits), Sign::Centred);
         let products = [0, 1].map(|k| (ciphertexts[k], &*self.multipliers[k]));
-        let evaluated = self.worker.evaluate(key, &products, &self.slots, reply);
+        let evaluated = self.worker.evaluate_blinded(&products, &self.slots, reply);
         evaluated.map_err(weir_lattice::Error::sent_by(owner))
     }
 
     fn decrypt(&mut self, reply: &[u8], values: &mut [u64]) -> Result<()> {
         (self.worker).decrypt(self.secret_key, reply, &mut self.slots)?;
-        (self.scheme.bfv.plain()).to_integers(&self.slots, Sign::Centred, values);
+        let crt = self.scheme.bfv.plain().crt();
+        crt.join_inner(self.slots.residues(), values.len(), values);
         Ok(())
     }
 }

@@ -77,7 +77,7 @@ fn a_triple_costs_the_stated_bytes() {
         (2 * layout.ciphertext_bytes + layout.reply_bytes).div_ceil(layout.slots)
     };
     let widths = [64, 32, 16, 8];
-    assert_eq!(widths.map(|b| bytes(b, Preset::Default)), [146, 98, 73, 61]);
+    assert_eq!(widths.map(|b| bytes(b, Preset::Default)), [146, 98, 74, 62]);
     assert_eq!(
         widths.map(|b| bytes(b, Preset::Paper)),
         [448, 256, 224, 224]
@@ -161,7 +161,9 @@ fn the_owner_sees_only_smudged_products() {
 fn rubbish_in_any_message_names_its_sender() {
     for preset in PRESETS {
         // Party 0 sends a key and two ciphertexts, and party 1 a key and a reply.
-        for (sender, index) in [(0, 0), (0, 1), (0, 2), (1, 1)] {
+        // The default preset's keys are empty.
+        let messages = [(0, 0), (0, 1), (0, 2), (1, 1)].into_iter();
+        for (sender, index) in messages.skip(usize::from(preset == Preset::Default)) {
             let network = Network::new(2).tamper(move |envelope, payload| {
                 if (envelope.from, envelope.index) == (sender, index) {
                     payload.fill(0xff);

@@ -6,7 +6,7 @@ use crate::{Modulus, Words};
 
 /// The quotients of all nodes.
 pub(in super::super) struct Twiddles {
-    prime: u64,
+    pub(in super::super) modulus: Modulus,
     /// Nodes up to N/8, by number.
     upper: Words,
     /// For each leaf, the seven nodes of the subtree under each of its eight rows, a row to a lane.
@@ -26,18 +26,18 @@ impl Twiddles {
             *word = of(descendant(degree / 8 + 8 * leaf + lane, k));
         }
         Self {
-            prime,
+            modulus,
             upper,
             lower,
         }
     }
 
     pub(super) fn prime(&self) -> u64 {
-        self.prime
+        self.modulus.value()
     }
 
     pub(super) fn quotient(&self, residue: u64) -> u64 {
-        quotient(residue, self.prime)
+        quotient(residue, self.prime())
     }
 
     /// The three levels from `node` down, the same in all lanes. Entry 0 is unused.
