@@ -115,14 +115,20 @@ impl Session {
     /// In place of that link, the key streams of the first `trees` trees, to build a vector OLE
     /// over another ring: all leaves of the peer's offset, then those of this party's own.
     ///
-    /// Of the latter, the tree for the k bits δ has leaf j at index j ⊕ δ, and no secret at index 0.
+    /// Both are in the order of the leaves' numbers. Of the latter, the tree for the k bits δ has no
+    /// secret at leaf δ.
     pub fn leaf_streams(&self, peer: usize, number: u32, trees: usize) -> Result<[Vec<Prg>; 2]> {
         let keys = self.take(peer, number)?;
-        let stream =
-            |leaf: &Leaf| Prg::from_seed(&bytemuck::cast([leaf.key(), counter_block(number, 0)]));
-        let leaves = trees << keys.variant.field_bits;
-        Ok([&keys.receiving, &keys.sending]
-            .map(|forest| forest.leaves.iter().take(leaves).map(stream).collect()))
+        let (bits, forests) = (keys.variant.field_bits, [&keys.receiving, &keys.sending]);
+        let [whole, mut punctured] = forests.map(|forest| {
+            let leaves = forest.leaves.iter().take(trees << bits);
+            Zeroizing::new(leaves.map(Leaf::key).collect::<Vec<_>>())
+        });
+        for (tree, leaves) in punctured.chunks_mut(1 << bits).enumerate() {
+            trees::restore_order(leaves, bits, *keys.delta >> (tree * bits));
+        }
+        let stream = |key: &u128| Prg::from_seed(&bytemuck::cast([*key, counter_block(number, 0)]));
+        Ok([whole, punctured].map(|keys| keys.iter().map(stream).collect()))
     }
 
     fn take(&self, peer: usize, number: u32) -> Result<&Arc<PairKeys>> {

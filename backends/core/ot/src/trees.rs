@@ -75,6 +75,15 @@ fn swap_halves(blocks: &mut [u128], swap: Choice) {
     }
 }
 
+/// Moves what each leaf of a punctured tree has in `blocks` from index x ⊕ `missing` to x.
+pub(crate) fn restore_order(blocks: &mut [u128], levels: usize, missing: u128) {
+    for level in 0..levels {
+        for subtrees in blocks.chunks_mut(blocks.len() >> (levels - 1 - level)) {
+            swap_halves(subtrees, Choice::from((missing >> level) as u8 & 1));
+        }
+    }
+}
+
 /// Every leaf, and the message from which the peer learns all but one of each tree.
 pub(crate) fn grow(variant: Variant, base_keys: &[[u128; 2]]) -> (Vec<Leaf>, Vec<u128>) {
     let (mut leaves, mut message) = (Vec::new(), Vec::new());
@@ -120,11 +129,8 @@ pub(crate) fn puncture(
         leaves.extend(keys);
         if let ([tag_sum, digest], _) = proof.as_chunks::<2>() {
             tags[0] = sum_tags(*tag_sum, &tags[1..]);
-            for level in 0..variant.field_bits {
-                for subtrees in tags.chunks_mut(2 << level) {
-                    swap_halves(subtrees.as_flattened_mut(), bit(level));
-                }
-            }
+            let missing = delta >> (tree * variant.field_bits);
+            restore_order(tags.as_flattened_mut(), variant.field_bits, missing);
             consistent &= hash_tags(&tags).ct_eq(digest);
         }
     }

@@ -23,7 +23,7 @@ pub(crate) struct Products<const N: usize> {
     /// For each group of triples, τ rows.
     bits: Vec<u128>,
     b: Vec<Lanes<N>>,
-    /// Beside `bits`.
+    /// Beside `bits`: the products with the peers' b, and the peers' with this party's.
     c: Vec<Lanes<N>>,
 }
 
@@ -37,105 +37,123 @@ pub(crate) struct Candidates<const N: usize> {
     pub victim_c: Vec<Wide<N>>,
 }
 
-/// Each lane's bit, as 0 or 1.
+/// Rows whose terms are summed in registers.
+const COMBINED_ROWS: usize = 8;
+
+/// Sets each of `masks` to all ones or to zeros, by its lane's bit.
 #[inline(always)]
-fn lanes(bits: u128) -> [u64; ROW] {
-    let mut lanes = [0; ROW];
+fn spread(bits: u128, masks: &mut [u64; ROW]) {
     vectorized(
         #[inline(always)]
         || {
-            for (lanes, half) in lanes
-                .as_chunks_mut::<64>()
-                .0
-                .iter_mut()
-                .zip([bits as u64, (bits >> 64) as u64])
-            {
-                (0..64).for_each(|lane| lanes[lane] = half >> lane & 1);
+            let halves = [bits as u64, (bits >> 64) as u64];
+            for (masks, half) in masks.as_chunks_mut::<64>().0.iter_mut().zip(halves) {
+                (0..64).for_each(|lane| masks[lane] = (half >> lane & 1).wrapping_neg());
             }
         },
     );
-    // The barrier keeps the compiler from turning a product with a bit into a branch.
-    std::hint::black_box(&mut lanes);
-    lanes
+    // The barrier keeps the compiler from turning a mask into a branch.
+    std::hint::black_box(masks);
 }
 
-/// Pads of `N` words.
-#[inline(always)]
-fn widen<const N: usize>(stretcher: &Stretcher, pads: &Row) -> Lanes<N> {
-    let words = |block: u128| [block as u64, (block >> 64) as u64];
-    if N <= 2 {
-        return std::array::from_fn(|lane| Wide::from_words(&words(pads[lane])));
+/// Turns pads into numbers of `N` words.
+struct Widener<const N: usize> {
+    stretcher: Stretcher,
+    blocks: [Row; 2],
+    lanes: Lanes<N>,
+}
+
+impl<const N: usize> Widener<N> {
+    fn new() -> Self {
+        Self {
+            stretcher: Stretcher::default(),
+            blocks: [[0; ROW]; 2],
+            lanes: [Wide::ZERO; ROW],
+        }
     }
-    let [mut low, mut high] = [[0; ROW]; 2];
-    stretcher.block(pads, 0, &mut low);
-    stretcher.block(pads, 1, &mut high);
-    std::array::from_fn(|lane| {
-        Wide::from_words([words(low[lane]), words(high[lane])].as_flattened())
-    })
+
+    #[inline(always)]
+    fn widen<'a>(&'a mut self, pads: &'a Row) -> &'a Lanes<N> {
+        if let Ok(lanes) = bytemuck::try_cast_ref(pads) {
+            return lanes;
+        }
+        if N > 2 {
+            for (index, blocks) in self.blocks.iter_mut().enumerate() {
+                self.stretcher.block(pads, index, blocks);
+            }
+        }
+        let [low, high] = if N > 2 {
+            self.blocks.each_ref()
+        } else {
+            [pads; 2]
+        };
+        for (lane, number) in self.lanes.iter_mut().enumerate() {
+            *number = Wide::from_words(&bytemuck::cast::<_, [u64; 4]>([low[lane], high[lane]]));
+        }
+        &self.lanes
+    }
 }
 
 impl<const N: usize> Products<N> {
     /// Random shares for `groups` times 128 triples.
     pub(crate) fn sample(parameters: &Parameters, groups: usize, prg: &mut Prg) -> Self {
-        let (tau, bytes) = (parameters.tau, parameters.share_bits.div_ceil(8));
-        let (bits, b) = (
-            prg.vector::<u128>(groups * tau),
-            prg.vector::<Lanes<N>>(groups),
-        );
-        let own_products = |(row, &bits): (usize, &u128)| {
-            let (b, bits) = (&b[row / tau], lanes(bits));
-            std::array::from_fn(|lane| b[lane].times_bit(bits[lane]))
-        };
-        let c = bits.iter().enumerate().map(own_products).collect();
+        let tau = parameters.tau;
         Self {
             tau,
-            bytes,
-            bits,
-            b,
-            c,
+            bytes: parameters.share_bits.div_ceil(8),
+            bits: prg.vector(groups * tau),
+            b: prg.vector(groups),
+            c: Vec::with_capacity(groups * tau),
         }
     }
 
     /// As OT receiver, chooses with the bits.
     pub(crate) fn request(&mut self, party: &Party, link: &mut dyn OtLink) -> Result<()> {
-        let stretcher = Stretcher::default();
+        let mut widener = Widener::new();
         link.choose(party, &self.bits, &mut |row, pads| {
-            self.c[row]
-                .iter_mut()
-                .zip(&widen(&stretcher, pads))
-                .for_each(|(c, pad)| *c += *pad);
+            let pads = widener.widen(pads);
+            match self.c.get_mut(row) {
+                Some(c) => c.iter_mut().zip(pads).for_each(|(c, pad)| *c += *pad),
+                // The first peer's pads start the sums.
+                None => self.c.extend_from_slice(std::slice::from_ref(pads)),
+            }
         })
     }
 
-    /// As OT sender, sends the corrections p⁰ − p¹ + b.
+    /// As OT sender, sends the corrections p⁰ − p¹ + b. `message` is room for them.
     pub(crate) fn respond(
         &mut self,
         party: &Party,
         peer: usize,
         link: &mut dyn OtLink,
+        message: &mut Vec<u8>,
     ) -> Result<()> {
-        let (stretcher, bytes) = (Stretcher::default(), self.bytes);
-        let mut message = Vec::with_capacity(self.message_bytes() + 8 * N);
+        let (mut of_zeros, mut of_ones, bytes) = (Widener::new(), Widener::new(), self.bytes);
+        // Whole numbers are written, each over the excess of the one before.
+        message.resize(self.message_bytes() + 8 * N, 0);
         link.offer(party, self.bits.len(), &mut |row, zeros, ones| {
-            let (zeros, ones) = (widen(&stretcher, zeros), widen(&stretcher, ones));
-            let (mut corrections, c) = (self.b[row / self.tau], &mut self.c[row]);
+            let (zeros, ones) = (of_zeros.widen(zeros), of_ones.widen(ones));
+            let (b, c) = (&self.b[row / self.tau], &mut self.c[row]);
+            let corrections = &mut message[row * ROW * bytes..];
             for lane in 0..ROW {
                 c[lane] -= zeros[lane];
-                corrections[lane] += zeros[lane] - ones[lane];
+                let correction = b[lane] + zeros[lane] - ones[lane];
+                corrections[lane * bytes..][..8 * N]
+                    .copy_from_slice(bytemuck::bytes_of(&correction));
             }
-            Wide::append_all(&corrections, bytes, &mut message);
         })?;
-        party.send(peer, &message)
+        party.send(peer, &message[..self.message_bytes()])
     }
 
     /// As OT receiver, adds the corrections of its set bits.
     pub(crate) fn finish(&mut self, party: &Party, peer: usize) -> Result<()> {
         let message = party.receive(peer, self.message_bytes())?;
+        let (bytes, mut masks) = (self.bytes, [0; ROW]);
         for (row, (c, &bits)) in self.c.iter_mut().zip(&self.bits).enumerate() {
-            let (corrections, bits) = (&message[row * ROW * self.bytes..], lanes(bits));
+            let corrections = &message[row * ROW * bytes..];
+            spread(bits, &mut masks);
             for lane in 0..ROW {
-                c[lane] +=
-                    Wide::from_bytes(&corrections[lane * self.bytes..]).times_bit(bits[lane]);
+                c[lane] += Wide::from_bytes(&corrections[lane * bytes..]) & Wide([masks[lane]; N]);
             }
         }
         Ok(())
@@ -147,23 +165,37 @@ impl<const N: usize> Products<N> {
             b: self.b.concat(),
             ..Candidates::default()
         };
-        let mut weights = [[Wide::ZERO; ROW]; 2];
-        for (bits, products) in self.bits.chunks(self.tau).zip(self.c.chunks(self.tau)) {
-            let [mut a, mut c] = [[[Wide::ZERO; ROW]; 2]; 2];
-            for (&bits, products) in bits.iter().zip(products) {
-                let bits = lanes(bits);
+        let mut weights = [[[Wide::ZERO; 2]; COMBINED_ROWS]; ROW];
+        let mut masks = [[0; ROW]; COMBINED_ROWS];
+        let groups = self.bits.chunks(self.tau).zip(self.c.chunks(self.tau));
+        for ((bits, products), b) in groups.zip(&self.b) {
+            let mut sums = [[[Wide::ZERO; 2]; 2]; ROW];
+            for (bits, products) in bits
+                .chunks(COMBINED_ROWS)
+                .zip(products.chunks(COMBINED_ROWS))
+            {
                 coin.fill(&mut weights);
-                for ((a, c), weights) in a.iter_mut().zip(&mut c).zip(&weights) {
-                    for lane in 0..ROW {
-                        a[lane] += weights[lane].times_bit(bits[lane]);
-                        c[lane] += weights[lane] * products[lane];
+                bits.iter()
+                    .zip(&mut masks)
+                    .for_each(|(&bits, masks)| spread(bits, masks));
+                for (lane, (sums, weights)) in sums.iter_mut().zip(&weights).enumerate() {
+                    let [mut real, mut victim] = *sums;
+                    for ((products, masks), weights) in products.iter().zip(&masks).zip(weights) {
+                        for ([a, c], &weight) in [&mut real, &mut victim].into_iter().zip(weights) {
+                            *a += weight & Wide([masks[lane]; N]);
+                            *c += weight * products[lane];
+                        }
                     }
+                    *sums = [real, victim];
                 }
             }
-            candidates.a.extend(a[0]);
-            candidates.c.extend(c[0]);
-            candidates.victim_a.extend(a[1]);
-            candidates.victim_c.extend(c[1]);
+            // This party's own term of c needs no OT.
+            for ([[a, c], [victim_a, victim_c]], &b) in sums.into_iter().zip(b) {
+                candidates.a.push(a);
+                candidates.c.push(c + a * b);
+                candidates.victim_a.push(victim_a);
+                candidates.victim_c.push(victim_c + victim_a * b);
+            }
         }
         candidates
     }

@@ -58,6 +58,7 @@ pub(crate) struct Worker<'a, const N: usize, const M: usize> {
     ring: PowerOfTwo<M>,
     links: Vec<(usize, Box<dyn OtLink>)>,
     authenticator: Authenticator<M>,
+    message: Vec<u8>,
     zeros: Zeros,
     prg: Prg,
     coins_seen: Broadcast,
@@ -82,6 +83,7 @@ impl<'a, const N: usize, const M: usize> Worker<'a, N, M> {
             ring: PowerOfTwo::new(parameters.check_bits),
             links,
             authenticator,
+            message: Vec::new(),
             zeros,
             prg: Prg::from_os(),
             coins_seen: Broadcast::default(),
@@ -140,7 +142,11 @@ impl<'a, const N: usize, const M: usize> Worker<'a, N, M> {
             Stage::Correct => {
                 batch.coins.receive_commitments(party)?;
                 let mut links = self.links.iter_mut();
-                links.try_for_each(|(peer, link)| batch.products.respond(party, *peer, &mut **link))
+                links.try_for_each(|(peer, link)| {
+                    batch
+                        .products
+                        .respond(party, *peer, &mut **link, &mut self.message)
+                })
             }
             Stage::Multiply => {
                 party

@@ -8,7 +8,7 @@ use weir_ot::Session;
 use weir_party::{Error, Party, Prg, Result};
 use weir_shares::{Domain, PowerOfTwo, Wide};
 
-use crate::leaves::{LANES, sum_leaves};
+use crate::leaves::{LANES, LeafSums};
 use crate::parameters::Parameters;
 
 /// Both directions with one peer, on one thread.
@@ -20,14 +20,15 @@ pub(crate) struct Vole<const M: usize> {
     rings: Vec<PowerOfTwo<M>>,
     /// Every leaf of the peer's key.
     whole: Vec<Prg>,
-    /// The leaves of this party's key, with leaf j of a digit δ at index j ⊕ δ.
+    /// The leaves of this party's key, with a stand-in for leaf δ of each digit δ.
     punctured: Vec<Prg>,
-    streams: Vec<[u64; LANES]>,
+    sums: Box<LeafSums<M>>,
+    message: Vec<u8>,
 }
 
-/// For each digit, this party's shares of its products with one vector. Its last entry is random,
-/// and masks the check.
-pub(crate) struct Unchecked<const M: usize>(Vec<Vec<Wide<M>>>);
+/// Digit after digit, this party's shares of its products with one vector. The vector's last entry
+/// is random, and masks the check.
+pub(crate) struct Unchecked<const M: usize>(Vec<Wide<M>>);
 
 /// Σ χ_h·x_h over all entries but the last, plus the last.
 pub(crate) fn masked_combination<const M: usize>(vector: &[Wide<M>], weights: &[u64]) -> Wide<M> {
@@ -61,62 +62,68 @@ impl<const M: usize> Vole<M> {
             rings: (0..digits).map(ring).collect(),
             whole,
             punctured,
-            streams: vec![[0; LANES]; 1 << digit_bits],
+            sums: Box::new(LeafSums::new(1 << digit_bits)),
+            message: Vec::new(),
         })
     }
 
-    /// Inputs `vector`, in one message.
-    pub(crate) fn send(&mut self, party: &Party, vector: &[Wide<M>]) -> Result<Unchecked<M>> {
-        let mut message = Vec::with_capacity(self.message_bytes(vector.len()) + 8 * M);
-        let mut digits = Vec::new();
-        for (leaves, ring) in self.whole.chunks_mut(1 << self.digit_bits).zip(&self.rings) {
-            let mut shares = Vec::with_capacity(vector.len());
-            for entries in vector.chunks(LANES) {
-                let [u, v] = &sum_leaves::<M>(leaves, 0, &mut self.streams);
-                let mut corrections = [Wide::ZERO; LANES];
-                for (lane, &entry) in entries.iter().enumerate() {
-                    corrections[lane] = entry - u.lane(lane);
-                }
-                Wide::append_all(&corrections[..entries.len()], ring.bytes(), &mut message);
-                shares.extend((0..entries.len()).map(|lane| v.lane(lane)));
+    /// Inputs `vector`, in one message. Adds this party's shares of α·x to `products`.
+    pub(crate) fn send(
+        &mut self,
+        party: &Party,
+        vector: &[Wide<M>],
+        products: &mut [Wide<M>],
+    ) -> Result<Unchecked<M>> {
+        let mut shares = Vec::with_capacity(self.rings.len() * vector.len());
+        let mut corrections = [Wide::ZERO; LANES];
+        self.message.clear();
+        for (index, leaves) in self.whole.chunks_mut(1 << self.digit_bits).enumerate() {
+            let place = 1_u64 << (index * self.digit_bits);
+            for (entries, products) in vector.chunks(LANES).zip(products.chunks_mut(LANES)) {
+                self.sums.advance(leaves, products.len());
+                shares.extend((0..entries.len()).map(|lane| {
+                    let [u, v] = self.sums.lane(lane);
+                    corrections[lane] = entries[lane] - u;
+                    products[lane] += v * place;
+                    v
+                }));
+                Wide::append_all(
+                    &corrections[..entries.len()],
+                    self.rings[index].bytes(),
+                    &mut self.message,
+                );
             }
-            digits.push(shares);
         }
-        party.send(self.peer, &message)?;
-        Ok(Unchecked(digits))
+        party.send(self.peer, &self.message)?;
+        Ok(Unchecked(shares))
     }
 
-    /// Multiplies the peer's vector of `length` entries by this party's key.
-    pub(crate) fn receive(&mut self, party: &Party, length: usize) -> Result<Unchecked<M>> {
-        let message = party.receive(self.peer, self.message_bytes(length))?;
-        let (mut at, mut digits) = (0, Vec::new());
+    /// Multiplies the peer's vector by this party's key. Adds this party's shares to `products`.
+    pub(crate) fn receive(
+        &mut self,
+        party: &Party,
+        products: &mut [Wide<M>],
+    ) -> Result<Unchecked<M>> {
+        let message = party.receive(self.peer, self.message_bytes(products.len()))?;
+        let mut shares = Vec::with_capacity(self.rings.len() * products.len());
+        let mut corrections = &message[..];
         for index in 0..self.rings.len() {
             let (digit, bytes) = (self.digit(index), self.rings[index].bytes());
-            let leaves = &mut self.punctured[index << self.digit_bits..][..1 << self.digit_bits];
-            let mut shares = Vec::with_capacity(length);
-            while shares.len() < length {
-                // Both sums count a stand-in for the missing leaf, which cancels in δ·u − v.
-                let [u, v] = &sum_leaves::<M>(leaves, digit, &mut self.streams);
-                let (lanes, corrections) = (LANES.min(length - shares.len()), &message[at..]);
-                let correction = |lane| Wide::from_bytes(&corrections[lane * bytes..]);
-                shares.extend(
-                    (0..lanes).map(|lane| (u.lane(lane) + correction(lane)) * digit - v.lane(lane)),
-                );
-                at += lanes * bytes;
-            }
-            digits.push(shares);
-        }
-        Ok(Unchecked(digits))
-    }
-
-    /// Adds this party's shares of α·x to `sums`.
-    pub(crate) fn add_products(&self, unchecked: &Unchecked<M>, sums: &mut [Wide<M>]) {
-        for (index, shares) in unchecked.0.iter().enumerate() {
             let place = 1_u64 << (index * self.digit_bits);
-            sums.iter_mut()
-                .zip(shares)
-                .for_each(|(sum, &share)| *sum += share * place);
+            let leaves = &mut self.punctured[index << self.digit_bits..][..1 << self.digit_bits];
+            for products in products.chunks_mut(LANES) {
+                self.sums.advance(leaves, products.len());
+                shares.extend(products.iter_mut().enumerate().map(|(lane, product)| {
+                    // Both sums count the stand-in for the missing leaf, which cancels in δ·u − v.
+                    let [u, v] = self.sums.lane(lane);
+                    let share = (u + Wide::from_bytes(&corrections[lane * bytes..])) * digit - v;
+                    *product += share * place;
+                    share
+                }));
+                corrections = &corrections[products.len() * bytes..];
+            }
         }
+        Ok(Unchecked(shares))
     }
 
     /// Shows that every digit got the same `vector`: sends one combination of it and of each v.
@@ -128,7 +135,7 @@ impl<const M: usize> Vole<M> {
         weights: &[u64],
     ) -> Result<()> {
         let mut proof = self.rings[0].encode([masked_combination(vector, weights)]);
-        for (shares, ring) in sent.0.iter().zip(&self.rings) {
+        for (shares, ring) in self.digits(sent) {
             ring.append_bytes(masked_combination(shares, weights), &mut proof);
         }
         party.send(self.peer, &proof)
@@ -144,7 +151,7 @@ impl<const M: usize> Vole<M> {
         let mut at = self.rings[0].bytes();
         let proof = party.receive(self.peer, at + self.message_bytes(1))?;
         let (x, mut differences) = (Wide::<M>::from_bytes(&proof), 0);
-        for (index, (shares, ring)) in received.0.iter().zip(&self.rings).enumerate() {
+        for (index, (shares, ring)) in self.digits(received).enumerate() {
             let (v, w) = (
                 Wide::from_bytes(&proof[at..]),
                 masked_combination(shares, weights),
@@ -167,6 +174,16 @@ impl<const M: usize> Vole<M> {
 
     pub(crate) fn message_bytes(&self, length: usize) -> usize {
         length * self.rings.iter().map(Domain::bytes).sum::<usize>()
+    }
+
+    fn digits<'a>(
+        &'a self,
+        shares: &'a Unchecked<M>,
+    ) -> impl Iterator<Item = (&'a [Wide<M>], &'a PowerOfTwo<M>)> {
+        shares
+            .0
+            .chunks(shares.0.len() / self.rings.len())
+            .zip(&self.rings)
     }
 
     fn digit(&self, index: usize) -> u64 {

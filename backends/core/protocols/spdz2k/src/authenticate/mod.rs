@@ -79,28 +79,31 @@ impl<const M: usize> Authenticator<M> {
         prg: &mut Prg,
     ) -> Result<Inputs<M>> {
         values.extend(prg.random::<[Wide<M>; 2]>());
-        let sent = self.voles.iter_mut().map(|vole| vole.send(party, &values));
-        Ok(Inputs {
-            sent: sent.collect::<Result<_>>()?,
-            values,
-            ..Inputs::default()
-        })
+        let mut inputs = self.own_inputs(party, values);
+        for vole in &mut self.voles {
+            let macs = &mut inputs.macs[party.id()];
+            inputs.sent.push(vole.send(party, &inputs.values, macs)?);
+        }
+        Ok(inputs)
     }
 
-    /// Step 2: takes the peers' inputs, and sums up the MAC shares.
+    /// `values`, with this party's own term of their MACs.
+    fn own_inputs(&self, party: &Party, values: Vec<Wide<M>>) -> Inputs<M> {
+        let mut macs = vec![Vec::new(); party.parties()];
+        macs[party.id()] = values.iter().map(|&value| value * self.key).collect();
+        Inputs {
+            values,
+            macs,
+            ..Inputs::default()
+        }
+    }
+
+    /// Step 2: takes the peers' inputs.
     pub(crate) fn receive(&mut self, party: &Party, inputs: &mut Inputs<M>) -> Result<()> {
-        let length = inputs.values.len();
-        inputs.macs = vec![vec![Wide::ZERO; length]; party.parties()];
-        inputs.macs[party.id()] = inputs
-            .values
-            .iter()
-            .map(|&value| value * self.key)
-            .collect();
-        for (vole, sent) in self.voles.iter_mut().zip(&inputs.sent) {
-            let received = vole.receive(party, length)?;
-            vole.add_products(sent, &mut inputs.macs[party.id()]);
-            vole.add_products(&received, &mut inputs.macs[vole.peer]);
-            inputs.received.push(received);
+        for vole in &mut self.voles {
+            let macs = &mut inputs.macs[vole.peer];
+            macs.resize(inputs.values.len(), Wide::ZERO);
+            inputs.received.push(vole.receive(party, macs)?);
         }
         Ok(())
     }

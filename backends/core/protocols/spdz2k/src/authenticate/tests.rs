@@ -25,16 +25,15 @@ fn input_batch(
     entry: usize,
     shift: Wide<3>,
 ) -> Result<u64> {
-    let mut inputs = Inputs {
-        values: Prg::from_os().vector(5),
-        ..Inputs::default()
-    };
+    let mut inputs = authenticator.own_inputs(party, Prg::from_os().vector(5));
     let mut vectors = [inputs.values.clone(), inputs.values.clone()];
     if party.id() == 0 {
         vectors[1][entry] += shift;
     }
     for (vole, vector) in authenticator.voles.iter_mut().zip(&vectors) {
-        inputs.sent.push(vole.send(party, vector)?);
+        inputs
+            .sent
+            .push(vole.send(party, vector, &mut inputs.macs[party.id()])?);
     }
     authenticator.receive(party, &mut inputs)?;
     let coin = &toss_coin(party)?;
