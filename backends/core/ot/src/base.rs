@@ -1,4 +1,4 @@
-//! 128 random OTs on Ristretto255: Masny and Rindal's endemic OT (CCS 2019), secure against active
+//! Up to 256 random OTs on Ristretto255: Masny and Rindal's endemic OT (CCS 2019), secure against active
 //! parties. The two messages are independent, so they cross in one round.
 //!
 //! The sender publishes A = aG. For choice c, the receiver publishes points R₀ and R₁ with
@@ -13,7 +13,6 @@ use zeroize::Zeroizing;
 
 const POINT_BYTES: usize = 32;
 const SENDER_BYTES: usize = POINT_BYTES;
-const RECEIVER_BYTES: usize = 128 * 2 * POINT_BYTES;
 
 /// The parties of one batch of OTs. Every hash covers them, so that no message can be replayed.
 #[derive(Clone, Copy)]
@@ -102,9 +101,9 @@ impl Sender {
     }
 
     /// Both keys of each OT.
-    fn finish(self, message: &[u8; RECEIVER_BYTES]) -> Result<Transferred<[u128; 2]>> {
+    fn finish(self, message: &[u8]) -> Result<Transferred<[u128; 2]>> {
         let name = self.roles.name(&self.message, message);
-        let mut shared = Zeroizing::new(Vec::with_capacity(256));
+        let mut shared = Zeroizing::new(Vec::with_capacity(message.len() / POINT_BYTES));
         for (index, pair) in message.as_chunks().0.chunks(2).enumerate() {
             for side in 0..2 {
                 let mask = self.roles.hash_to_point(index, side as u8, &pair[1 - side]);
@@ -115,7 +114,7 @@ impl Sender {
         let both =
             |index| [0, 1].map(|side| key(&name, index, side as u8, &shared[2 * index + side]));
         Ok(Transferred {
-            keys: Zeroizing::new((0..128).map(both).collect()),
+            keys: Zeroizing::new((0..shared.len() / 2).map(both).collect()),
             name,
         })
     }
@@ -124,19 +123,20 @@ impl Sender {
 /// The receiver, before it has heard from the sender.
 struct Receiver {
     roles: Roles,
-    choices: Zeroizing<u128>,
+    choices: Zeroizing<Vec<u8>>,
     secrets: Zeroizing<Vec<Scalar>>,
     /// What it sends.
-    message: [u8; RECEIVER_BYTES],
+    message: Vec<u8>,
 }
 
 impl Receiver {
-    /// Bit `i` of `choices` is the choice of OT `i`.
-    fn new(roles: Roles, choices: u128, prg: &mut Prg) -> Self {
-        let secrets: Vec<_> = (0..128).map(|_| secret_scalar(prg)).collect();
-        let mut message = [0; RECEIVER_BYTES];
+    fn new(roles: Roles, choices: &[u64], prg: &mut Prg) -> Self {
+        let bit = |index: usize| (choices[index / 64] >> (index % 64)) as u8 & 1;
+        let choices: Vec<_> = (0..64 * choices.len()).map(bit).collect();
+        let secrets: Vec<_> = choices.iter().map(|_| secret_scalar(prg)).collect();
+        let mut message = vec![0; 2 * POINT_BYTES * choices.len()];
         for (index, pair) in message.as_chunks_mut::<64>().0.iter_mut().enumerate() {
-            let choice = (choices >> index) as u8 & 1;
+            let choice = choices[index];
             let mut second = RistrettoPoint::from_uniform_bytes(&prg.random())
                 .compress()
                 .0;
@@ -164,16 +164,9 @@ impl Receiver {
         let shared: Vec<_> = self.secrets.iter().map(|secret| &table * secret).collect();
         let shared = RistrettoPoint::double_and_compress_batch(Zeroizing::new(shared).iter());
         let shared = Zeroizing::new(shared);
-        let chosen = |index| {
-            key(
-                &name,
-                index,
-                (*self.choices >> index) as u8 & 1,
-                &shared[index],
-            )
-        };
+        let chosen = |index| key(&name, index, self.choices[index], &shared[index]);
         Ok(Transferred {
-            keys: Zeroizing::new((0..128).map(chosen).collect()),
+            keys: Zeroizing::new((0..shared.len()).map(chosen).collect()),
             name,
         })
     }
@@ -187,8 +180,10 @@ pub struct Exchange {
 }
 
 impl Exchange {
-    /// Sends this party's messages, as sender and as receiver with `choices`.
-    pub fn start(party: &Party, peer: usize, choices: u128) -> Result<Self> {
+    /// Sends this party's messages, as sender and as receiver. Each direction has an OT for each
+    /// bit of `choices`, which are at most four words.
+    pub fn start(party: &Party, peer: usize, choices: &[u64]) -> Result<Self> {
+        assert!(choices.len() <= 4, "hashes take an OT's number as a byte");
         let prg = &mut Prg::from_os();
         let sender = Sender::new(
             Roles {
@@ -216,10 +211,39 @@ impl Exchange {
 
     /// Takes the peer's messages. Returns the keys as sender, and those as receiver.
     pub fn finish(self, party: &Party) -> Result<(Transferred<[u128; 2]>, Transferred<u128>)> {
+        let bytes = self.receiver.message.len();
         let received = self.receiver.finish(&party.receive_array(self.peer)?)?;
         Ok((
-            self.sender.finish(&party.receive_array(self.peer)?)?,
+            self.sender.finish(&party.receive(self.peer, bytes)?)?,
             received,
         ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_receiver_cannot_fix_the_logarithms_of_both_points() {
+        let (roles, prg) = (
+            Roles {
+                sender: 0,
+                receiver: 1,
+            },
+            &mut Prg::from_seed(&[1; 32]),
+        );
+        let (sender, secret) = (Sender::new(roles, prg), secret_scalar(prg));
+        let known = RistrettoPoint::mul_base(&secret);
+        let shared = (known * *sender.secret * Scalar::from(2_u8)).compress();
+        // The first point is honest. The second cancels the hash that it had before the first moved.
+        let second = (known - roles.hash_to_point(0, 1, &[0; 32])).compress().0;
+        let first = (known - roles.hash_to_point(0, 0, &second)).compress().0;
+        let sent = sender
+            .finish(&[first, second].concat().repeat(128))
+            .unwrap();
+        let guessed =
+            [0, 1].map(|side| sent.keys[0][side] == key(&sent.name, 0, side as u8, &shared));
+        assert_eq!(guessed, [true, false]);
     }
 }

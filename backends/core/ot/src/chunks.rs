@@ -5,9 +5,14 @@ use crate::consistency::PROOF_BYTES;
 use crate::kernels::{Column, MAX_TILES, TILE};
 
 /// Tiles that share one pass over the leaves' keys, and wait in the second-level cache.
-const PASSIVE_TILES: usize = 4;
+pub(crate) const PASSIVE_TILES: usize = 4;
 
 impl Variant {
+    /// Bits of the offset Δ, each with its base OT.
+    pub(crate) fn columns(self) -> usize {
+        if self.of_four { 192 } else { 128 }
+    }
+
     pub(crate) fn chunk_rows(self) -> usize {
         match self.active {
             true => MAX_TILES * TILE - 1,

@@ -39,12 +39,7 @@ impl Challenge {
         bytemuck::cast([hashed_choices, first, second])
     }
 
-    pub(crate) fn verify(
-        &self,
-        delta: &[u128; 128],
-        tiles: &[Aligned<Tile>],
-        proof: &[u8],
-    ) -> bool {
+    pub(crate) fn verify(&self, delta: &[u128], tiles: &[Aligned<Tile>], proof: &[u8]) -> bool {
         let [hashed_choices, claimed @ ..]: [u128; 3] = bytemuck::pod_read_unaligned(proof);
         let mut columns = inner_products(tiles, &self.0);
         for (column, mask) in columns.iter_mut().zip(delta) {
@@ -59,4 +54,17 @@ fn digest(columns: &[u128; 128]) -> [u128; 2] {
         "weir SoftSpoken columns",
         bytemuck::bytes_of(columns),
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_map_depends_on_the_name_the_position_and_the_corrections() {
+        let map = |name, counter, last| Challenge::new(&[name; 32], counter, 1, &[0, last]).0;
+        for other in [map(1, 0, 0), map(0, 16, 0), map(0, 0, 1)] {
+            assert_ne!(map(0, 0, 0), other);
+        }
+    }
 }

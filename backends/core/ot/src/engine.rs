@@ -15,6 +15,8 @@ pub struct Variant {
     pub field_bits: usize,
     /// Whether to run the consistency checks, which stop a cheating receiver.
     pub active: bool,
+    /// Whether links also have 1-out-of-4 OTs. They take 64 more base OTs, and have no checks.
+    pub of_four: bool,
 }
 
 impl Variant {
@@ -22,17 +24,27 @@ impl Variant {
     pub const IKNP: Self = Self {
         field_bits: 1,
         active: false,
+        of_four: false,
     };
     /// Roy's extension at 32 bits an OT, against passive parties.
     pub const SOFTSPOKEN: Self = Self {
         field_bits: 4,
         active: false,
+        of_four: false,
     };
 
     /// The same extension against active parties.
     pub const fn checked(self) -> Self {
         Self {
             active: true,
+            ..self
+        }
+    }
+
+    /// The same extension with 1-out-of-4 OTs too.
+    pub const fn with_four(self) -> Self {
+        Self {
+            of_four: true,
             ..self
         }
     }
@@ -77,4 +89,25 @@ pub trait OtLink: Send {
         rows: usize,
         sink: &mut dyn FnMut(usize, &Row, &Row),
     ) -> Result<()>;
+
+    /// `choose` for 1-out-of-4 OTs: the bits x and y of each row choose pad x + 2y. An engine whose
+    /// variant is not [`of_four`](Variant::of_four) leaves this method and the next as they are.
+    fn choose_of_four(
+        &mut self,
+        _party: &Party,
+        _choices: &[[u128; 2]],
+        _sink: &mut dyn FnMut(usize, &Row),
+    ) -> Result<()> {
+        Err(crate::four::lacking())
+    }
+
+    /// `offer` for 1-out-of-4 OTs.
+    fn offer_of_four(
+        &mut self,
+        _party: &Party,
+        _rows: usize,
+        _sink: &mut dyn FnMut(usize, &[Row; 4]),
+    ) -> Result<()> {
+        Err(crate::four::lacking())
+    }
 }

@@ -14,18 +14,18 @@ use crate::{OtLink, ROW, Row};
 
 /// OTs with one peer, in both directions, on one thread.
 pub struct Extension {
-    keys: Arc<PairKeys>,
+    pub(crate) keys: Arc<PairKeys>,
     /// The next row as receiver. The link's number is its upper half.
-    chosen: u128,
+    pub(crate) chosen: u128,
     /// The same as sender.
-    offered: u128,
+    pub(crate) offered: u128,
     /// Each bit of Δ, in every position of a block.
-    delta: Zeroizing<[u128; 128]>,
+    pub(crate) delta: Zeroizing<[u128; 192]>,
     prg: Prg,
-    band: Box<Band>,
-    choices: Vec<Aligned<[Column; 1]>>,
-    tiles: Vec<Aligned<Tile>>,
-    message: Vec<u8>,
+    pub(crate) band: Box<Band>,
+    pub(crate) choices: Vec<Aligned<[Column; 1]>>,
+    pub(crate) tiles: Vec<Aligned<Tile>>,
+    pub(crate) message: Vec<u8>,
 }
 
 impl Extension {
@@ -34,16 +34,16 @@ impl Extension {
         let tiles = keys.variant.tiles(keys.variant.chunk_rows());
         Self {
             delta: Zeroizing::new(std::array::from_fn(|bit| {
-                (*keys.delta >> bit & 1).wrapping_neg()
+                u128::from(keys.delta[bit / 64] >> (bit % 64) & 1).wrapping_neg()
             })),
-            keys,
             chosen: start,
             offered: start,
             prg: Prg::from_os(),
             band: Box::new(Band::EMPTY),
             choices: vec![Aligned([[0; TILE]]); tiles],
-            tiles: vec![Aligned([[0; TILE]; 128]); tiles],
+            tiles: vec![Aligned([[0; TILE]; 128]); tiles << u8::from(keys.variant.of_four)],
             message: Vec::new(),
+            keys,
         }
     }
 
@@ -75,10 +75,9 @@ impl Extension {
             receiving,
             ..
         } = &*self.keys;
-        self.message.resize(variant.message_bytes(choices.len()), 0);
-        let parts = self
-            .message
-            .chunks_mut(variant.chunk_bytes(variant.chunk_rows()));
+        let length = variant.message_bytes(choices.len());
+        self.message.resize(length.max(self.message.len()), 0);
+        let parts = self.message[..length].chunks_mut(variant.chunk_bytes(variant.chunk_rows()));
         for (number, (choices, part)) in choices.chunks(variant.chunk_rows()).zip(parts).enumerate()
         {
             let tiles = &mut self.tiles[..variant.tiles(choices.len())];
@@ -93,10 +92,11 @@ impl Extension {
             let first = self.chosen;
             let (corrections, proof) = part.split_at_mut(tiles.len() * variant.tile_bytes());
             run(SumLeaves {
-                leaves: &receiving.leaves,
+                leaves: receiving.first_columns(*variant),
                 field_bits: variant.field_bits,
                 position: position(first),
                 tiles,
+                first_column: 0,
                 corrections: Corrections::Make {
                     choices: columns,
                     message: corrections.as_chunks_mut().0,
@@ -116,7 +116,7 @@ impl Extension {
                 sink,
             );
         }
-        party.send(*peer, &self.message)
+        party.send(*peer, &self.message[..length])
     }
 
     fn extend_as_sender(&mut self, party: &Party, rows: usize, sink: RowSink) -> Result<()> {
@@ -133,19 +133,20 @@ impl Extension {
             let (tiles, first) = (&mut self.tiles[..variant.tiles(rows)], self.offered);
             let (corrections, proof) = part.split_at(tiles.len() * variant.tile_bytes());
             run(SumLeaves {
-                leaves: &sending.leaves,
+                leaves: sending.first_columns(*variant),
                 field_bits: variant.field_bits,
                 position: position(first),
                 tiles,
+                first_column: 0,
                 corrections: Corrections::Apply {
-                    masks: &self.delta,
+                    masks: &*self.delta,
                     message: corrections.as_chunks().0,
                 },
             });
             self.offered += (tiles.len() * TILE) as u128;
             if variant.active {
                 let challenge = Challenge::new(&sending.name, first, tiles.len(), corrections);
-                if !challenge.verify(&self.delta, tiles, proof) {
+                if !challenge.verify(&*self.delta, tiles, proof) {
                     return Err(Error::peer(
                         *peer,
                         "failed the OT extension's consistency check",
@@ -158,7 +159,8 @@ impl Extension {
     }
 }
 
-fn position(counter: u128) -> (u32, u64) {
+/// The link and the tile of the row with this counter.
+pub(crate) fn position(counter: u128) -> (u32, u64) {
     ((counter >> 64) as u32, counter as u64 / TILE as u64)
 }
 
@@ -176,7 +178,7 @@ fn emit(
 ) {
     for row in 0..rows {
         if row % BAND == 0 {
-            band.transpose(&tiles[row / TILE].0, row % TILE);
+            band.transpose(&tiles[row / TILE].0, None, row % TILE);
         }
         sink(index + row, counter + row as u128, &band.rows[row % BAND]);
     }
@@ -204,11 +206,29 @@ impl OtLink for Extension {
         sink: &mut dyn FnMut(usize, &Row, &Row),
     ) -> Result<()> {
         let mut hash = PadHash::new(&self.keys.sending.name, self.keys.variant.active);
-        let (delta, Aligned([zeros, ones])) = (*self.keys.delta, &mut Aligned([[0; ROW]; 2]));
+        let (delta, Aligned([zeros, ones])) = (self.keys.offset(), &mut Aligned([[0; ROW]; 2]));
         self.extend_as_sender(party, rows, &mut |index, counter, row| {
             hash.apply(counter, row, &0, zeros);
             hash.apply(counter, row, &delta, ones);
             sink(index, zeros, ones);
         })
+    }
+
+    fn choose_of_four(
+        &mut self,
+        party: &Party,
+        choices: &[[u128; 2]],
+        sink: &mut dyn FnMut(usize, &Row),
+    ) -> Result<()> {
+        self.choose_among_four(party, choices, sink)
+    }
+
+    fn offer_of_four(
+        &mut self,
+        party: &Party,
+        rows: usize,
+        sink: &mut dyn FnMut(usize, &[Row; 4]),
+    ) -> Result<()> {
+        self.offer_four(party, rows, sink)
     }
 }

@@ -5,12 +5,15 @@ use weir_party::blocks::run;
 use crate::kernels::{Cipher, Hash, TILE};
 use crate::{ROW, Row};
 
-/// The hash of one direction of one link. Its AES key is public, and changes with every tile, so
-/// that an attacker's guess of Δ tests one tile and not the whole run.
+/// The hash of one direction of one link. Its AES key is public, and changes before it has made
+/// more than 2,048 pads that the receiver lacks, so that a guess of Δ tests no more than those.
 pub(crate) struct PadHash {
     salt: u128,
     active: bool,
-    tile: Option<u128>,
+    /// Rows under one key: a power of two, up to a tile.
+    period: usize,
+    /// The first of them.
+    keyed: Option<u128>,
     cipher: Cipher,
 }
 
@@ -20,16 +23,25 @@ impl PadHash {
         Self {
             salt,
             active,
-            tile: None,
+            period: TILE,
+            keyed: None,
             cipher: Cipher::new(salt),
+        }
+    }
+
+    /// For OTs in which the receiver lacks three pads.
+    pub(crate) fn of_four(name: &[u8; 32]) -> Self {
+        Self {
+            period: TILE / 4,
+            ..Self::new(name, false)
         }
     }
 
     /// The pads of `row ⊕ offset`, the row with this counter.
     pub(crate) fn apply(&mut self, counter: u128, row: &Row, offset: &u128, pads: &mut Row) {
-        let tile = counter / TILE as u128;
-        if self.tile.replace(tile) != Some(tile) {
-            self.cipher = Cipher::new(self.salt ^ tile);
+        let first = counter & !(self.period as u128 - 1);
+        if self.keyed.replace(first) != Some(first) {
+            self.cipher = Cipher::new(self.salt ^ first);
         }
         run(Hash {
             cipher: &self.cipher,
@@ -70,8 +82,8 @@ mod tests {
 
     use super::*;
 
-    fn distinct_pads(active: bool, counters: [u128; 2]) -> usize {
-        let (mut hash, mut pads) = (PadHash::new(&[1; 32], active), [[0; ROW]; 2]);
+    fn distinct_pads(mut hash: PadHash, counters: [u128; 2]) -> usize {
+        let mut pads = [[0; ROW]; 2];
         for (counter, pads) in counters.into_iter().zip(&mut pads) {
             hash.apply(counter, &[7; ROW], &0, pads);
         }
@@ -80,11 +92,20 @@ mod tests {
 
     #[test]
     fn equal_strings_get_different_pads_under_the_active_hash() {
-        assert_eq!(distinct_pads(true, [0, 1]), 2 * ROW);
+        assert_eq!(distinct_pads(PadHash::new(&[1; 32], true), [0, 1]), 2 * ROW);
     }
 
     #[test]
-    fn each_tile_has_its_own_key() {
-        assert_eq!(distinct_pads(false, [0, TILE as u128]), 2);
+    fn the_blocks_of_a_longer_pad_differ() {
+        let [mut first, mut second] = [[0; ROW]; 2];
+        Stretcher::default().block(&[7; ROW], 0, &mut first);
+        Stretcher::default().block(&[7; ROW], 1, &mut second);
+        assert!(first[0] != second[0] && first[0] != 7);
+    }
+
+    #[test]
+    fn a_key_hides_at_most_2048_pads() {
+        assert_eq!(distinct_pads(PadHash::new(&[1; 32], false), [0, 16]), 2);
+        assert_eq!(distinct_pads(PadHash::of_four(&[1; 32]), [0, 4]), 2);
     }
 }

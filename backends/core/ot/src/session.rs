@@ -38,15 +38,30 @@ impl Forest {
         let name = blake3::keyed_hash(base_name, bytemuck::cast_slice(trees)).into();
         Self { leaves, name }
     }
+
+    /// The trees of 1-out-of-2 OTs.
+    pub(crate) fn first_columns(&self, variant: Variant) -> &[Leaf] {
+        &self.leaves[..(128 / variant.field_bits) << variant.field_bits]
+    }
 }
 
 /// All that this party holds for one peer.
 pub(crate) struct PairKeys {
     pub variant: Variant,
     pub peer: usize,
-    pub delta: Zeroizing<u128>,
+    /// Only 1-out-of-4 OTs use the last word.
+    pub delta: Zeroizing<Offset>,
     pub receiving: Forest,
     pub sending: Forest,
+}
+
+type Offset = [u64; 3];
+
+impl PairKeys {
+    /// The offset of 1-out-of-2 OTs.
+    pub(crate) fn offset(&self) -> u128 {
+        bytemuck::cast([self.delta[0], self.delta[1]])
+    }
 }
 
 /// Finished base OTs with every peer.
@@ -59,21 +74,31 @@ pub struct Session {
 impl Session {
     /// Runs the setup, with `delta` as this party's offset towards every peer.
     pub fn connect(party: &Party, variant: Variant, delta: u128) -> Result<Self> {
-        Self::with_offsets(party, variant, || delta)
+        let third = || Prg::from_os().random();
+        Self::with_offsets(party, variant, || {
+            [delta as u64, (delta >> 64) as u64, third()]
+        })
     }
 
     fn with_offsets(
         party: &Party,
         variant: Variant,
-        mut offset: impl FnMut() -> u128,
+        mut offset: impl FnMut() -> Offset,
     ) -> Result<Self> {
         if ![1, 2, 4, 8].contains(&variant.field_bits) {
             return Err(Error::Invalid("SoftSpoken's k must be 1, 2, 4 or 8".into()));
         }
+        if variant.active && variant.of_four {
+            return Err(Error::Invalid(
+                "1-out-of-4 OTs have no checks against active parties".into(),
+            ));
+        }
         let mut started = Vec::new();
         for peer in party.peers() {
             let delta = Zeroizing::new(offset());
-            started.push((peer, Exchange::start(party, peer, !*delta)?, delta));
+            let choices = Zeroizing::new(delta.map(|word| !word));
+            let exchange = Exchange::start(party, peer, &choices[..variant.columns() / 64])?;
+            started.push((peer, exchange, delta));
         }
         let mut grown = Vec::new();
         for (peer, exchange, delta) in started {
@@ -91,7 +116,7 @@ impl Session {
                 0 => Vec::new(),
                 bytes => bytemuck::pod_collect_to_vec(&party.receive(peer, bytes)?),
             };
-            let leaves = trees::puncture(variant, peer, *delta, &received.keys, &message)?;
+            let leaves = trees::puncture(variant, peer, &*delta, &received.keys, &message)?;
             let sending = Forest::new(leaves, &received.name, &message);
             pairs.push(Arc::new(PairKeys {
                 variant,
@@ -125,7 +150,7 @@ impl Session {
             Zeroizing::new(leaves.map(Leaf::key).collect::<Vec<_>>())
         });
         for (tree, leaves) in punctured.chunks_mut(1 << bits).enumerate() {
-            trees::restore_order(leaves, bits, *keys.delta >> (tree * bits));
+            trees::restore_order(leaves, bits, trees::missing_leaf(&*keys.delta, bits, tree));
         }
         let stream = |key: &u128| Prg::from_seed(&bytemuck::cast([*key, counter_block(number, 0)]));
         Ok([whole, punctured].map(|keys| keys.iter().map(stream).collect()))

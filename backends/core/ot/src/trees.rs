@@ -23,7 +23,7 @@ fn blocks_per_tree(variant: Variant) -> usize {
 
 /// The length of the message that [`grow`] makes.
 pub(crate) fn message_bytes(variant: Variant) -> usize {
-    128 / variant.field_bits * blocks_per_tree(variant) * 16
+    variant.columns() / variant.field_bits * blocks_per_tree(variant) * 16
 }
 
 /// An inner node's children, or a leaf's key and tag.
@@ -75,11 +75,16 @@ fn swap_halves(blocks: &mut [u128], swap: Choice) {
     }
 }
 
+/// The leaf that a tree lacks, in the low `levels` bits.
+pub(crate) fn missing_leaf(delta: &[u64], levels: usize, tree: usize) -> u8 {
+    (delta[tree * levels / 64] >> (tree * levels % 64)) as u8
+}
+
 /// Moves what each leaf of a punctured tree has in `blocks` from index x ⊕ `missing` to x.
-pub(crate) fn restore_order(blocks: &mut [u128], levels: usize, missing: u128) {
+pub(crate) fn restore_order(blocks: &mut [u128], levels: usize, missing: u8) {
     for level in 0..levels {
         for subtrees in blocks.chunks_mut(blocks.len() >> (levels - 1 - level)) {
-            swap_halves(subtrees, Choice::from((missing >> level) as u8 & 1));
+            swap_halves(subtrees, Choice::from(missing >> level & 1));
         }
     }
 }
@@ -108,13 +113,14 @@ pub(crate) fn grow(variant: Variant, base_keys: &[[u128; 2]]) -> (Vec<Leaf>, Vec
 pub(crate) fn puncture(
     variant: Variant,
     peer: usize,
-    delta: u128,
+    delta: &[u64],
     base_keys: &[u128],
     message: &[u128],
 ) -> Result<Vec<Leaf>> {
     let (mut leaves, mut consistent) = (Vec::new(), Choice::from(1));
     for (tree, levels) in base_keys.chunks(variant.field_bits).enumerate() {
-        let bit = |level| Choice::from((delta >> (tree * variant.field_bits + level)) as u8 & 1);
+        let missing = missing_leaf(delta, variant.field_bits, tree);
+        let bit = |level: usize| Choice::from(missing >> level & 1);
         let message = &message[tree * blocks_per_tree(variant)..][..blocks_per_tree(variant)];
         let (sums, proof) = message.split_at(2 * (variant.field_bits - 1));
         let mut nodes = Zeroizing::new(vec![0, levels[0]]);
@@ -129,7 +135,6 @@ pub(crate) fn puncture(
         leaves.extend(keys);
         if let ([tag_sum, digest], _) = proof.as_chunks::<2>() {
             tags[0] = sum_tags(*tag_sum, &tags[1..]);
-            let missing = delta >> (tree * variant.field_bits);
             restore_order(tags.as_flattened_mut(), variant.field_bits, missing);
             consistent &= hash_tags(&tags).ct_eq(digest);
         }
@@ -158,7 +163,14 @@ mod tests {
             .map(|bit| pairs[bit][(!delta >> bit & 1) as usize])
             .collect();
         let known = |chosen: &[u128]| -> Vec<bool> {
-            let leaves = puncture(variant, 0, delta, chosen, &message).unwrap();
+            let leaves = puncture(
+                variant,
+                0,
+                &bytemuck::cast::<_, [u64; 2]>(delta),
+                chosen,
+                &message,
+            )
+            .unwrap();
             let original = |index: usize| &grown[index ^ (delta >> (index / 16 * 4) & 15) as usize];
             (0..512)
                 .map(|index| leaves[index].key() == original(index).key())

@@ -9,13 +9,11 @@ use super::{Aligned, Column, Kernel, Leaf, TILE, Tile, Vector};
 
 /// The most tiles in one call.
 pub(crate) const MAX_TILES: usize = 8;
-/// In a tree.
-const MAX_LEAVES: usize = 256;
 
 /// A column as it lies in a message.
 pub(crate) type ColumnBytes = [u8; size_of::<Column>()];
 
-/// What a party does with the corrections, of which a message has one for each tile and tree.
+/// What a party does with the corrections, of which a message has one for each tree and tile.
 pub(crate) enum Corrections<'a> {
     /// Writes the sum of all leaves and the tile's `choices`.
     Make {
@@ -24,7 +22,7 @@ pub(crate) enum Corrections<'a> {
     },
     /// Adds them to the columns whose mask is all ones. Leaf 0 of each tree is unused.
     Apply {
-        masks: &'a [u128; 128],
+        masks: &'a [u128],
         message: &'a [ColumnBytes],
     },
 }
@@ -36,6 +34,8 @@ pub(crate) struct SumLeaves<'a> {
     /// The link's number, and that of the first tile.
     pub position: (u32, u64),
     pub tiles: &'a mut [Aligned<Tile>],
+    /// Where the first tree's columns go in each tile.
+    pub first_column: usize,
     pub corrections: Corrections<'a>,
 }
 
@@ -56,7 +56,7 @@ impl SumLeaves<'_> {
     #[inline(always)]
     fn in_spans<V: Vector, const WAYS: usize>(mut self) {
         let (bits, (link, first)) = (self.field_bits, self.position);
-        let (trees, mut starts) = (self.leaves.len() >> bits, Aligned([[0; 4]; MAX_LEAVES]));
+        let (tiles, mut starts) = (self.tiles.len(), vec![Aligned([0; 4]); 1 << bits]);
         let counters: [u128; MAX_TILES] =
             std::array::from_fn(|index| counter_block(link, first + index as u64));
         for (number, leaves) in self.leaves.chunks_exact(1 << bits).enumerate() {
@@ -64,17 +64,19 @@ impl SumLeaves<'_> {
                 // Within a leaf's own step, the processor would wait for these two rounds.
                 let lane = index % V::BLOCKS;
                 if lane == 0 {
-                    for (leaf, start) in leaves.iter().zip(&mut starts.0) {
-                        leaf.start(V::load(&counters[index..])).store(start);
+                    for (leaf, start) in leaves.iter().zip(&mut starts) {
+                        leaf.start(V::load(&counters[index..])).store(&mut start.0);
                     }
                 }
                 let tree = Tree {
                     leaves,
-                    starts: &starts.0,
+                    starts: &starts,
                     lane,
                 };
-                let (columns, slot) =
-                    (&mut tile.0[number * bits..][..bits], index * trees + number);
+                let (columns, slot) = (
+                    &mut tile.0[self.first_column + number * bits..][..bits],
+                    number * tiles + index,
+                );
                 for span in 0..TILE / (WAYS * V::BLOCKS) {
                     let at = span * WAYS * V::BLOCKS;
                     match &mut self.corrections {
@@ -105,7 +107,7 @@ impl SumLeaves<'_> {
 struct Tree<'a> {
     leaves: &'a [Leaf],
     /// Each leaf's start at this tile is block number `lane`.
-    starts: &'a [[u128; 4]; MAX_LEAVES],
+    starts: &'a [Aligned<[u128; 4]>],
     lane: usize,
 }
 
@@ -165,7 +167,7 @@ impl Tree<'_> {
         let mut total = [V::splat(&0); WAYS];
         for step in skipped..self.leaves.len() {
             let leaf = (step ^ step >> 1) & (self.leaves.len() - 1);
-            let start = V::splat(&self.starts[leaf % MAX_LEAVES][self.lane]);
+            let start = V::splat(&self.starts[leaf].0[self.lane]);
             let stream = self.leaves[leaf].stream::<V, WAYS>(start, at);
             for (total, block) in total.iter_mut().zip(stream) {
                 *total = total.xor(block);

@@ -60,7 +60,7 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
     };
     let plus = |left: Column, right: Column| std::array::from_fn(|row| left[row] ^ right[row]);
     let choices: &Vec<_> = &(0..TILES).map(|tile| Aligned([noise(tile)])).collect();
-    let masks = &noise(4).map(|block| (block & 1).wrapping_neg());
+    let masks = &noise::<128>(4).map(|block| (block & 1).wrapping_neg());
     for (field_bits, trees) in [(1, 3), (2, 2), (4, 2), (8, 1)] {
         let trees: Vec<_> = keys.chunks(1 << field_bits).take(trees).collect();
         let leaves: &Vec<_> = &trees.concat().into_iter().map(Leaf::new).collect();
@@ -70,7 +70,8 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
                 plus(sum, stream(trees[tree][leaf], tile))
             })
         };
-        let (mut sent, mut made, mut applied) = (Vec::<[u8; 256]>::new(), Vec::new(), Vec::new());
+        let (mut made, mut applied) = (Vec::new(), Vec::new());
+        let mut sent = vec![[0_u8; 256]; TILES * trees.len()];
         for (tile, tree) in
             (0..TILES).flat_map(|tile| (0..trees.len()).map(move |tree| (tile, tree)))
         {
@@ -80,7 +81,7 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
                 made.push(column);
                 applied.push(plus(column, correction.map(|block| block & mask)));
             }
-            sent.push(bytemuck::cast(correction));
+            sent[tree * TILES + tile] = bytemuck::cast(correction);
         }
         for path in paths() {
             let columns = |corrections: Corrections| -> Vec<Column> {
@@ -90,6 +91,7 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
                     field_bits,
                     position,
                     tiles,
+                    first_column: 0,
                     corrections,
                 });
                 let used = trees.len() * field_bits;
@@ -115,15 +117,21 @@ fn leaves_are_summed_by_the_bits_of_their_index() {
 #[test]
 fn transposition_moves_every_bit() {
     let tile: &Tile = &std::array::from_fn(noise);
-    for path in paths() {
+    let third = std::array::from_fn(|column| noise(200 + column));
+    for (path, added) in paths()
+        .into_iter()
+        .flat_map(|path| [(path, None), (path, Some(&third))])
+    {
+        let sum = |c: usize, r: usize| tile[c][r] ^ added.map_or(0, |added| added[c % 64][r]);
         let mut band = Band::EMPTY;
         path.run(Transpose {
             tile,
+            added,
             first: 8,
             band: &mut band,
         });
         for (r, row) in band.rows.iter().enumerate() {
-            let line = |j: usize| (0..128).fold(0, |line, c| line | (tile[c][8 + r] >> j & 1) << c);
+            let line = |j: usize| (0..128).fold(0, |line, c| line | (sum(c, 8 + r) >> j & 1) << c);
             assert_eq!(*row, std::array::from_fn(line), "{path:?}");
         }
     }

@@ -1,6 +1,6 @@
 //! Transposition of 128 × 128 bit matrices, one in each block of a register.
 
-use super::{Kernel, Tile, Vector, run};
+use super::{Column, Kernel, Tile, Vector, run};
 use crate::{ROW, Row};
 
 /// Rows that are transposed together.
@@ -20,9 +20,11 @@ impl Band {
     };
 
     /// Bit `c` of `rows[r][j]` becomes bit `j` of `tile[c][first + r]`.
-    pub(crate) fn transpose(&mut self, tile: &Tile, first: usize) {
+    /// Before that, the columns of `added` are added to each half of the tile's.
+    pub(crate) fn transpose(&mut self, tile: &Tile, added: Option<&[Column; 64]>, first: usize) {
         run(Transpose {
             tile,
+            added,
             first,
             band: self,
         });
@@ -31,6 +33,7 @@ impl Band {
 
 pub(super) struct Transpose<'a> {
     pub tile: &'a Tile,
+    pub added: Option<&'a [Column; 64]>,
     pub first: usize,
     pub band: &'a mut Band,
 }
@@ -81,6 +84,11 @@ impl Kernel for Transpose<'_> {
                 let mut lines = [V::splat(&0); 8];
                 for (line, column) in lines.iter_mut().zip(columns) {
                     *line = V::load(&column[self.first + row..]);
+                }
+                if let Some(added) = self.added {
+                    for (line, column) in lines.iter_mut().zip(&added[group % 8 * 8..]) {
+                        *line = line.xor(V::load(&column[self.first + row..]));
+                    }
                 }
                 swap_squares::<V, 4>(&mut lines, 0x0f);
                 swap_squares::<V, 2>(&mut lines, 0x33);

@@ -5,10 +5,10 @@ use weir_testkit::Network;
 
 use crate::{looks_random, tapped};
 
-const CHOICES: u128 = 0xf0f0_1234 << 64 | 0xffff;
+const CHOICES: [u64; 2] = [0xffff, 0xf0f0_1234];
 
 fn transfer(party: &Party) -> Result<(Vec<[u128; 2]>, Vec<u128>)> {
-    let (sent, received) = Exchange::start(party, 1 - party.id(), CHOICES)?.finish(party)?;
+    let (sent, received) = Exchange::start(party, 1 - party.id(), &CHOICES)?.finish(party)?;
     Ok((sent.keys.to_vec(), received.keys.to_vec()))
 }
 
@@ -22,7 +22,10 @@ fn the_receiver_gets_its_choice_from_fresh_keys() {
     for run in &runs {
         let (pairs, chosen) = (&run[0].output.0, &run[1].output.1);
         for (index, (pair, chosen)) in pairs.iter().zip(chosen).enumerate() {
-            assert_eq!(pair[(CHOICES >> index & 1) as usize], *chosen);
+            assert_eq!(
+                pair[(CHOICES[index / 64] >> (index % 64) & 1) as usize],
+                *chosen
+            );
         }
         all.extend(pairs.as_flattened());
     }

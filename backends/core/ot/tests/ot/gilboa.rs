@@ -25,7 +25,7 @@ fn multiply(
 
 fn link(party: &Party) -> Result<Box<dyn OtLink>> {
     SoftSpoken
-        .connect(party, Variant::SOFTSPOKEN)?
+        .connect(party, Variant::SOFTSPOKEN.with_four())?
         .link(party, 1 - party.id(), 0)
 }
 
@@ -33,7 +33,11 @@ fn link(party: &Party) -> Result<Box<dyn OtLink>> {
 fn shares_add_up_to_the_product_at_every_width() {
     let mut prg = Prg::from_seed(&[3; 32]);
     let (x, y): (Groups, Groups) = (prg.vector(3), prg.vector(3));
-    for corrections in [Corrections::Whole, Corrections::Trimmed] {
+    for corrections in [
+        Corrections::Whole,
+        Corrections::Trimmed,
+        Corrections::Paired,
+    ] {
         let run = weir_testkit::run(2, |party| {
             let mut link = link(party)?;
             let products =
@@ -59,7 +63,7 @@ fn corrections_and_shares_hide_constant_factors() {
         multiply(
             party,
             &mut *link(party)?,
-            Gilboa::new(64, Corrections::Trimmed),
+            Gilboa::new(64, Corrections::Paired),
             &zeros,
             &zeros,
         )

@@ -57,6 +57,13 @@ impl Cipher {
     }
 }
 
+/// The upper half of each 64-bit word, in both its halves.
+#[inline(always)]
+fn upper_halves<V: Vector>(words: V) -> V {
+    let upper = words.shift_right(32);
+    upper.xor(upper.shift_left(32))
+}
+
 struct Schedule(u128);
 
 impl Kernel for Schedule {
@@ -65,19 +72,23 @@ impl Kernel for Schedule {
     #[inline(always)]
     fn run<V: Vector>(self) -> Cipher {
         const EACH_WORD: u128 = 0x1_0000_0001_0000_0001_0000_0001;
-        let mut keys = [self.0; 11];
-        for (round, constant) in [1, 2, 4, 8, 16, 32, 64, 128, 27, 54]
-            .into_iter()
-            .enumerate()
+        let (mut keys, mut key) = ([self.0; 11], V::splat(&self.0));
+        for (next, constant) in keys[1..]
+            .iter_mut()
+            .zip([1, 2, 4, 8, 16, 32, 64, 128, 27, 54])
         {
-            let key = keys[round];
+            let last = upper_halves(key.pair_words(key)[1]);
+            let rotated = upper_halves(last.shift_left(24));
             // With four equal columns ShiftRows does nothing, so a last round is SubWord.
-            let word = u128::from(((key >> 96) as u32).rotate_right(8)) * EACH_WORD;
-            let mut mixed = [0_u128; 4];
-            V::splat(&word)
-                .aes_last_round(V::splat(&(constant * EACH_WORD)))
-                .store(&mut mixed);
-            keys[round + 1] = key ^ key << 32 ^ key << 64 ^ key << 96 ^ mixed[0];
+            let mixed = rotated.aes_last_round(V::splat(&(constant * EACH_WORD)));
+            // Each 32-bit word gains all those before it.
+            let pairs = key.xor(key.shift_left(32));
+            key = pairs
+                .xor(V::splat(&0).pair_words(upper_halves(pairs))[0])
+                .xor(mixed);
+            let mut blocks = [0; 4];
+            key.store(&mut blocks);
+            *next = blocks[0];
         }
         Cipher(keys)
     }

@@ -14,6 +14,8 @@ use crate::{TripleColumns, TripleKeys};
 
 /// Rows of 128 OTs in a batch. Its messages then stay in the second-level cache.
 const BATCH_ROWS: usize = 512;
+/// Rows are extended 16 at a time. So many groups leave none over, of either kind of OT.
+const PAIRED_GROUPS: usize = 16;
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -29,11 +31,16 @@ type Groups = Vec<[u64; ROW]>;
 pub fn run(party: &Party, keys: &TripleKeys, engine: &dyn OtEngine) -> Result<Outcome> {
     party.begin(Phase::Setup)?;
     keys.check()?;
-    let (variant, corrections) = match keys.preset {
-        Preset::Default => (Variant::SOFTSPOKEN, Corrections::Trimmed),
-        Preset::Paper => (Variant::IKNP, Corrections::Whole),
+    let variant = engine.variant(match keys.preset {
+        Preset::Default if keys.bits > 1 => Variant::SOFTSPOKEN.with_four(),
+        Preset::Default => Variant::SOFTSPOKEN,
+        Preset::Paper => Variant::IKNP,
+    });
+    let corrections = match keys.preset {
+        Preset::Default if variant.of_four => Corrections::Paired,
+        Preset::Default => Corrections::Trimmed,
+        Preset::Paper => Corrections::Whole,
     };
-    let variant = engine.variant(variant);
     let session = engine.connect(party, variant)?;
 
     party.begin(Phase::Offline)?;
@@ -68,9 +75,12 @@ fn make_triples(party: &Party, thread: usize, plan: &Plan, session: &dyn OtSessi
     let seed = Zeroizing::new(Prg::from_os().random());
 
     let groups = split(plan.groups, party.threads(), thread);
-    let size = BATCH_ROWS / plan.bits;
+    let size = match plan.corrections {
+        Corrections::Paired => (BATCH_ROWS / plan.bits).next_multiple_of(PAIRED_GROUPS),
+        _ => BATCH_ROWS / plan.bits,
+    };
     let batches = (groups.end - groups.start).div_ceil(size as u64);
-    let bytes = plan.variant.message_bytes(size * plan.bits) + gilboa.message_bytes(size);
+    let bytes = gilboa.traffic(plan.variant, size);
     let lag = lag(bytes * links.len(), party.threads());
 
     // Only c waits between stages: a and b are drawn again. `window[0]` is batch `finished`.

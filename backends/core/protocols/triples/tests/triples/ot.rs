@@ -38,8 +38,8 @@ fn odd_widths_counts_parties_and_threads_give_right_triples() {
 #[test]
 fn traffic_is_the_papers_or_a_third_of_it() {
     for (bits, paper, default) in [
-        (8, 272, 73),
-        (16, 576, 162),
+        (8, 272, 63),
+        (16, 576, 150),
         (32, 1280, 388),
         (64, 3072, 1032),
     ] {
