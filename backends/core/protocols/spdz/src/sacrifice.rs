@@ -75,7 +75,8 @@ impl<const W: usize> Worker<'_, W> {
         self.unchecked.toss_and_absorb(self.party, &field, &opened)
     }
 
-    fn challenges(&self, count: usize) -> Result<Vec<Wide<W>>> {
+    /// Common random elements, tossed once the tuples are fixed.
+    pub fn challenges(&self, count: usize) -> Result<Vec<Wide<W>>> {
         let coin = &mut Prg::from_seed(&toss_coin(self.party)?);
         Ok(self.session.bgv.field.challenges(coin, count))
     }

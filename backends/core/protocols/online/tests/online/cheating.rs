@@ -122,11 +122,12 @@ fn a_false_opening_is_caught_before_any_share_of_an_output_leaves() {
 
 #[test]
 fn a_false_opening_is_caught_after_it_was_folded() {
-    // The product is never used, so only the record of its openings can give it away.
-    let keys = json!({"workload": {"circuit": [
-        {"input": [0, 1 << 17]}, {"input": [1, 1]}, {"mul": [0, 1]}, {"output": 1},
-    ]}});
-    for threads in [1, 2] {
+    // The products are never used, so only the record of their openings can give it away.
+    for (threads, products) in [(1, 1 << 17), (2, 1 << 17), (2, 1 << 18)] {
+        let mut gates = vec![json!({"input": [0, 1 << 10]}), json!({"input": [1, 1]})];
+        gates.extend(vec![json!({"mul": [0, 1]}); products >> 10]);
+        gates.push(json!({"output": 1}));
+        let keys = json!({"workload": {"circuit": gates}});
         let network = Network::new(2).threads(threads).tamper(|at, message| {
             message[0] ^= u8::from(at.index > 1 && message.len() >= 1 << 20);
         });

@@ -207,8 +207,10 @@ fn inputs_and_the_upper_bits_of_outputs_are_masked() {
     let output = opened(&messages, 16).into_iter().find(is_output);
     assert_ne!(output.expect("the output") >> 64, 2);
 
-    let messages = transcript(|party| spend(party, &PASSIVE.keys(json!({})), &PASSIVE, &Carry));
+    let passive = || transcript(|party| spend(party, &PASSIVE.keys(json!({})), &PASSIVE, &Carry));
+    let (messages, again) = (passive(), passive());
     assert_ne!(number(&messages[1][1]), 5);
+    assert_ne!(messages[0][0], again[0][0], "each input has a fresh seed");
 }
 
 #[test]

@@ -5,7 +5,8 @@ use weir_shares::{Domain, Wide};
 use weir_testkit::Network;
 
 use super::{
-    CHEATER, DEGREE, alter_each_message, any_key, failure, scheme, seeded, small, uniform,
+    CHEATER, DEGREE, alter_each_message, any_key, failure, require_inconsistent, scheme, seeded,
+    small, uniform,
 };
 use crate::Security;
 use crate::bgv::Bgv;
@@ -78,6 +79,30 @@ fn a_bad_target_is_always_named() {
 }
 
 #[test]
+fn a_target_cannot_be_swapped_once_the_buckets_are_known() {
+    let bgv = tables(2);
+    let (key, buckets) = (any_key(&bgv), Buckets::new(1, 2, DEGREE));
+    let forged = |item| (item == 0).then(Vec::new);
+    let results =
+        Network::new(2).try_run(|party| run_batch(party, uniform(&bgv, &key), buckets, 0, forged));
+    assert!(failure(&results[0]).starts_with("party 1 sent another ciphertext"));
+}
+
+#[test]
+fn all_parties_discard_the_same_targets() {
+    let bgv = tables(3);
+    let (key, bytes) = (any_key(&bgv), bgv.ciphertext_bytes());
+    let network = Network::new(3).tamper(move |at, message| {
+        if (at.from, at.to) == (CHEATER, 0) && message.len() > bytes {
+            message.fill(0);
+        }
+    });
+    require_inconsistent(&network.try_run(|party| {
+        Supply::new(uniform(&bgv, &key), 1, seeded(party, 0)).take(party, 1, drop)
+    }));
+}
+
+#[test]
 fn a_bad_mask_is_opened_half_of_the_time_and_else_lands_in_any_bucket() {
     let bgv = tables(2);
     let (key, buckets) = (any_key(&bgv), Buckets::new(1, 2, DEGREE));
@@ -100,7 +125,7 @@ fn a_bad_mask_is_opened_half_of_the_time_and_else_lands_in_any_bucket() {
 fn every_altered_message_aborts() {
     let bgv = tables(3);
     let key = any_key(&bgv);
-    let runs = alter_each_message(3, |party| {
+    let runs = alter_each_message([3, 1], |party| {
         Supply::new(uniform(&bgv, &key), 2, seeded(party, 0)).take(party, 2, drop)
     });
     assert!(runs > 10);

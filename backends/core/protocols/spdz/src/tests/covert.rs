@@ -6,7 +6,10 @@ use std::sync::{Arc, Mutex};
 use weir_party::{Party, Preset, Result, Seed};
 use weir_testkit::Network;
 
-use super::{CHEATER, DEGREE, any_key, failure, scheme, seeded, small, uniform};
+use super::{
+    CHEATER, DEGREE, any_key, failure, require_inconsistent, scheme, seeded, small, uniform,
+};
+use crate::commit::Supply;
 use crate::seeds::CommittedSeeds;
 use crate::{Amounts, Scheme, Security, commit, keygen, make_in};
 
@@ -79,6 +82,25 @@ fn a_cheater_cannot_both_see_the_challenge_and_abort_unnamed() {
         });
         assert_eq!(results[0].is_err(), spoils_its_hash);
         assert_eq!(seen.into_inner(), sees);
+    }
+}
+
+#[test]
+fn runs_that_differ_between_parties_are_noticed_before_the_challenge() {
+    let network = Network::new(3).tamper(|at, message| {
+        if (at.from, at.to, at.index) == (CHEATER, 0, 1) {
+            message[0] ^= 1;
+        }
+    });
+    for security in [Security::Covert, Security::Active] {
+        let bgv = small::<1>(scheme(security, 2), 3);
+        let key = any_key(&bgv);
+        require_inconsistent(
+            &network.try_run(|party| keygen::generate(party, &bgv, &mut seeded(party, 0))),
+        );
+        require_inconsistent(&network.try_run(|party| {
+            Supply::new(uniform(&bgv, &key), 1, seeded(party, 0)).take(party, 1, drop)
+        }));
     }
 }
 

@@ -4,7 +4,10 @@ use weir_party::{Preset, Prg, Result};
 use weir_shares::{Domain, Share, Wide};
 use weir_testkit::Network;
 
-use super::{CHEATER, DEGREE, ONE_BATCH_EACH, alter_each_message, failure, scheme, small, worker};
+use super::{
+    CHEATER, DEGREE, ONE_BATCH_EACH, alter_each_message, failure, require_inconsistent, scheme,
+    small, worker,
+};
 use crate::plan::halves;
 use crate::session::{Session, Shares, Worker};
 use crate::tuples::SPARE_BITS;
@@ -115,6 +118,15 @@ fn a_wrong_mask_aborts() {
 }
 
 #[test]
+fn each_sacrifice_has_a_challenge_of_its_own() {
+    let failure = with_worker(|worker| {
+        assert_ne!(worker.challenges(1)?, worker.challenges(1)?);
+        Ok(())
+    });
+    assert_eq!(failure, None);
+}
+
+#[test]
 fn slots_that_hold_zero_give_no_bit() {
     let with_zeros = |zeros: usize| {
         with_worker(|worker| {
@@ -145,16 +157,14 @@ fn a_decryption_that_differs_between_parties_is_not_used() {
         let value = worker.random(1).remove(0);
         worker.decrypt(1, |_, _| value.ciphertext.clone()).map(drop)
     });
-    assert!(results.iter().all(Result::is_err));
-    let noticed = |result| failure(result).starts_with("inconsistent broadcast");
-    assert!(results.iter().any(noticed));
+    require_inconsistent(&results);
 }
 
 /// This covers every commitment, opening and decryption share.
 #[test]
 fn every_altered_message_aborts() {
     let bgv = small::<1>(scheme(Security::Covert, 2), 2);
-    assert!(alter_each_message(2, |party| make_in(party, &bgv, ONE_BATCH_EACH)) > 100);
+    assert!(alter_each_message([2, 2], |party| make_in(party, &bgv, ONE_BATCH_EACH)) > 100);
 }
 
 #[test]
@@ -168,5 +178,5 @@ fn a_party_that_tells_two_others_different_things_frames_neither() {
         ..Amounts::default()
     };
     let bgv = small::<1>(paper, 3);
-    assert!(alter_each_message(3, |party| make_in(party, &bgv, rows)) > 50);
+    assert!(alter_each_message([3, 1], |party| make_in(party, &bgv, rows)) > 50);
 }

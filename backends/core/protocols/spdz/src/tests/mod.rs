@@ -85,24 +85,34 @@ fn failure<T>(result: &Result<Finished<T>>) -> String {
     result.as_ref().err().expect("the run passed").to_string()
 }
 
+/// No party may finish, and the first to fail must have compared running hashes.
+fn require_inconsistent<T>(results: &[Result<Finished<T>>]) {
+    let failures: Vec<_> = results.iter().map(failure).collect();
+    let noticed = |failure: &String| failure.starts_with("inconsistent broadcast");
+    assert!(failures.iter().any(noticed), "{failures:?}");
+}
+
 /// Runs `protocol` once for each message from the cheater to party 0, with two bits flipped.
 /// Party 0 must fail, and no party may accuse an honest one. Returns the number of runs.
 fn alter_each_message<T: Send>(
-    parties: usize,
+    [parties, threads]: [usize; 2],
     protocol: impl Fn(&Party) -> Result<T> + Sync,
 ) -> usize {
     for altered in 0.. {
         let seen = Arc::new(AtomicUsize::new(0));
         let counter = seen.clone();
-        let network = Network::new(parties).tamper(move |envelope, message| {
-            let counts = (envelope.from, envelope.to) == (CHEATER, 0) && !message.is_empty();
-            if counts && counter.fetch_add(1, Ordering::Relaxed) == altered {
-                // The first of a list of commitments may never be opened, but the last one is.
-                let late = message.len() - 2;
-                message[0] ^= 1;
-                message[late] ^= 1;
-            }
-        });
+        let network = Network::new(parties)
+            .threads(threads)
+            .tamper(move |envelope, message| {
+                let counts = (envelope.from, envelope.to) == (CHEATER, 0) && !message.is_empty();
+                if counts && counter.fetch_add(1, Ordering::Relaxed) == altered {
+                    // The first of a list of commitments may never be opened, but the last one is.
+                    // Past that place a polynomial has padding, which would be refused too easily.
+                    let late = message.len().saturating_sub(32);
+                    message[0] ^= 1;
+                    message[late] ^= 2;
+                }
+            });
         let results = network.try_run(&protocol);
         if seen.load(Ordering::Relaxed) <= altered {
             assert!(results.iter().all(Result::is_ok));

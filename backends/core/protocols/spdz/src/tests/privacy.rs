@@ -6,7 +6,7 @@ use weir_shares::{Domain, Wide};
 use weir_testkit::Finished;
 use zeroize::Zeroizing;
 
-use super::{DEGREE, scheme, seeded, small, worker};
+use super::{DEGREE, any_key, scheme, seeded, small, worker};
 use crate::bgv::{self, Bgv, Ciphertext};
 use crate::commit::buckets::Buckets;
 use crate::keygen::run::{Authors, Run, Stage};
@@ -91,6 +91,22 @@ fn every_polynomial_of_key_generation_has_an_error_of_its_own() {
     for (index, error) in errors.iter().enumerate() {
         let small = error.iter().filter(|&&size| (1.0..=21.0).contains(&size));
         assert!(small.count() > DEGREE / 8 && !errors[..index].contains(error));
+    }
+}
+
+#[test]
+fn every_part_of_a_witness_is_drawn_and_reaches_its_ciphertext() {
+    let bgv = small::<1>(scheme(Security::Active, 2), 2);
+    let (key, prg) = (any_key(&bgv), &mut Prg::from_seed(&[9; 32]));
+    for mut witness in [bgv.witness(prg, DEGREE), bgv.wide_witness(prg, DEGREE, 30)] {
+        assert!(!witness.message.contains(&Wide::ZERO));
+        for part in [0, DEGREE, 2 * DEGREE] {
+            let before = bgv.encrypt(&key, &witness, None);
+            let part = &mut witness.randomness[part..][..DEGREE];
+            assert!(part.iter().filter(|&&word| word != 0).count() > DEGREE / 2);
+            part.fill(0);
+            assert_ne!(bgv.encrypt(&key, &witness, None), before);
+        }
     }
 }
 
