@@ -3,7 +3,7 @@ bmr:
   task: circuit
   output: circuit
   adversary: passive
-  needs: {memory: 2^27 + 64 * gates + 64 * parties * and_gates}
+  needs: {memory: 2^27 + 2^23 * parties + 96 * gates + 64 * parties * and_gates}
   keys:
     parties: &parties {type: integer, default: 2, min: 2, max: 1000}
     circuit: &circuit

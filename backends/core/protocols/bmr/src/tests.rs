@@ -178,6 +178,13 @@ fn a_circuit_of_several_batches_computes_on_several_threads() {
 }
 
 #[test]
+fn bmr_garbles_more_gates_than_share_their_pads() {
+    let changes = json!({"offline": "ot", "circuit": "multiplier:16", "inputs": {"0": "0xabcd", "1": "0x9876"}});
+    let product = outputs("aes", &Network::new(2), changes).0;
+    assert_eq!(product, format!("{:#x}", 0xabcd_u16.wrapping_mul(0x9876)));
+}
+
+#[test]
 fn the_first_online_round_masks_the_inputs() {
     for scheme in SCHEMES {
         for (offline, parties) in [("dealer", 2), ("ot", 2), ("bgw", 3)] {

@@ -2,6 +2,9 @@
 //!
 //! A row is M²·Π m_i, where M is shared by addition and party i knows m_i. Each party learns a t_i
 //! alone, with Π t_i = M. Then the m_i·t_i² are uniform but for their product, and may be opened.
+//!
+//! One honest party's t_i is enough to hide M. So with an honest majority only the first ⌈n/2⌉
+//! parties have one, and the others' is 1.
 
 use rug::Integer;
 use weir_party::{Party, Prg, Result};
@@ -86,7 +89,7 @@ fn by_tree(
 }
 
 /// In constant rounds, after Bar-Ilan and Beaver. The parties share random r_0, …, r_{n−2}, and
-/// set r_{n−1} = M. Party i learns t_i = r_i / r_{i−1}.
+/// set r_{n−1} = M, where n counts those with a t_i. Party i learns t_i = r_i / r_{i−1}.
 fn by_chain(
     party: &Party,
     multiplier: &mut Multiplier,
@@ -95,7 +98,8 @@ fn by_chain(
     share_bits: u32,
 ) -> Result<[Vec<Integer>; 2]> {
     let (own, count, mut prg) = (party.id(), shares.len(), Prg::from_os());
-    let (links, all) = (party.parties() - 2, 0..party.parties());
+    let holders = multiplier.most_corrupt(party) + 1;
+    let (links, all) = (holders - 2, 0..party.parties());
     let mut chain = field.random(&mut prg, links * count);
     chain.extend(shares);
     let bounds = Bounds {
@@ -126,11 +130,14 @@ fn by_chain(
         parts.extend(blinded.chunks(2 * count).map(<[_]>::to_vec));
     }
 
-    for peer in party.peers().filter(|&peer| peer > 0) {
+    for peer in party.peers().filter(|peer| (1..holders).contains(peer)) {
         party.send(peer, &field.encode(&parts[peer - 1]))?;
     }
     if own == 0 {
         return Ok([ones(count), z]);
+    }
+    if own >= holders {
+        return Ok([ones(count), ones(count)]);
     }
     let mut opened = parts.swap_remove(own - 1);
     field.collect(party, &mut opened)?;

@@ -18,7 +18,7 @@ use crate::sharing::{
 impl KeyHomomorphicPrf for Ddh {
     type Field = BigPrime;
     /// The square of a label, or of one party's factor of it.
-    type Message = Fraction;
+    type Part = Fraction;
 
     fn layout(&self) -> Layout {
         let products = if self.has_tables {
@@ -62,14 +62,14 @@ impl KeyHomomorphicPrf for Ddh {
         label[0] & 1 == 1
     }
 
-    fn embed(&self, label: &[Block]) -> Fraction {
-        Fraction {
+    fn embed(&self, label: &[Block]) -> Vec<Fraction> {
+        vec![Fraction {
             numerator: self
                 .group
                 .field
                 .reduced(integer(cast_slice(label)).square()),
             denominator: 1.into(),
-        }
+        }]
     }
 
     /// Equation 10.
@@ -78,12 +78,12 @@ impl KeyHomomorphicPrf for Ddh {
         prg: &mut Prg,
         role: Role,
         queries: &[Query],
-        messages: &[&Fraction],
+        messages: &[&[Fraction]],
         rows: &mut [Block],
     ) {
         let words: Vec<_> = messages
             .iter()
-            .map(|message| self.group.to_words(&message.denominator))
+            .map(|message| self.group.to_words(&message[0].denominator))
             .collect();
         let generators = match role {
             Role::Party => &self.secret,
@@ -91,7 +91,10 @@ impl KeyHomomorphicPrf for Ddh {
         };
         let factors: Vec<_> = words.iter().map(Vec::as_slice).collect();
         let denominators = self.apply(generators, queries, &factors);
-        let numerators: Vec<_> = messages.iter().map(|message| &message.numerator).collect();
+        let numerators: Vec<_> = messages
+            .iter()
+            .map(|message| &message[0].numerator)
+            .collect();
         let rows = cast_slice_mut::<_, u64>(rows).chunks_mut(self.group.words);
         for (row, quotient) in rows.zip(self.group.quotients(prg, &numerators, &denominators)) {
             quotient.write_digits(row, Order::Lsf);
@@ -170,7 +173,7 @@ impl KeyHomomorphicPrf for Ddh {
             Transport::Ot(_) if parties == 2 => short,
             Transport::Ot(Rounds::Growing) => short + full / 2,
             Transport::Ot(Rounds::Constant) => (2 * parties - 3) * full,
-            Transport::Bgw => (2 * parties - 3) * 8 * self.group.words * size_of::<u64>(),
+            Transport::Bgw => (parties - 1) * 8 * self.group.words * size_of::<u64>(),
         }
     }
 }

@@ -117,9 +117,10 @@ fn the_fan_in_shows_each_party_a_random_factor_alone() {
         (PAPER_OT, 2),
         (PAPER_OT, 4),
         (OT, 2),
-        (OT, 4),
-        (OT, 7),
+        (OT, 6),
         (Transport::Bgw, 3),
+        (Transport::Bgw, 6),
+        (Transport::Bgw, 7),
     ] {
         let (network, transcript) = recorded(parties);
         let ended = network.run(|party| {
@@ -139,15 +140,20 @@ fn the_fan_in_shows_each_party_a_random_factor_alone() {
             });
             assert_eq!(product, 5 * parties);
         }
-        for party in 0..parties {
+        let holders = if transport == Transport::Bgw {
+            parties.div_ceil(2)
+        } else {
+            parties
+        };
+        for party in 0..holders {
             assert!(
                 factor(party, 0) != factor(party, 1) && factor(party, 0).significant_bits() > 900
             );
         }
         // Unblinded, the last party would be sent the value itself, or under a tree the first.
-        for party in [0, parties - 1] {
+        for party in [0, holders - 1] {
             let numerator = field.reduced(ended[party].output[0].numerator.clone());
-            assert_ne!(numerator, 5 * parties);
+            assert!(numerator == 1 || numerator.significant_bits() > 900);
         }
         for (from, to) in [(0, 1), (1, 0)] {
             let bare = field.encode(&vec![5.into(); 2]);

@@ -64,7 +64,7 @@ pub fn deal<P: KeyHomomorphicPrf>(
                     // Equations 4 and 5.
                     let external =
                         gate.apply([left ^ alpha, right ^ beta]) ^ masks[gate.output as usize];
-                    messages.push(&pair[usize::from(external)]);
+                    messages.push(&pair[usize::from(external)][..]);
                 }
             }
             scheme.encrypt(session, &joint, indices, &messages, rows);

@@ -56,7 +56,7 @@ pub fn garble<P: KeyHomomorphicPrf>(
 }
 
 /// Equation 13 on shares: label₀ + e·(label₁ − label₀). An AND gate gives four labels. An XOR gate
-/// gives two, for one product: that of its first row, and the other.
+/// gives two, for one product: that of its first row, and the other, which comes after all the rest.
 fn share_labels<P: KeyHomomorphicPrf>(
     party: &Party,
     multiplier: &mut Multiplier,
@@ -76,11 +76,7 @@ fn share_labels<P: KeyHomomorphicPrf>(
     for (index, (gate, pair)) in gates.iter().zip(labels.chunks(2)).enumerate() {
         differences.extend_from_slice(&pair[1]);
         field.subtract(&mut differences[index * width..], &pair[0]);
-        let rows = if gate.operation == Operation::And {
-            ROWS
-        } else {
-            1
-        };
+        let rows = products_of(gate);
         scalars.extend_from_slice(&externals[ROWS * index..][..rows]);
         gate_of.resize(scalars.len(), index);
     }
@@ -90,31 +86,42 @@ fn share_labels<P: KeyHomomorphicPrf>(
         width,
         vector_of: &|scalar| gate_of[scalar],
     };
-    let products = prf.multiply(party, multiplier, &products)?;
+    let mut shares = prf.multiply(party, multiplier, &products)?;
 
-    let mut shares = Vec::with_capacity(2 * products.len());
-    for (product, &gate) in products.chunks(width).zip(&gate_of) {
-        let start = shares.len();
-        shares.extend_from_slice(&labels[2 * gate]);
-        field.add(&mut shares[start..], product);
+    let mut others = Vec::new();
+    for (share, &gate) in shares.chunks_mut(width).zip(&gate_of) {
         if gates[gate].operation == Operation::Xor {
-            shares.extend_from_slice(&labels[2 * gate + 1]);
-            field.subtract(&mut shares[start + width..], product);
+            let start = others.len();
+            others.extend_from_slice(&labels[2 * gate + 1]);
+            field.subtract(&mut others[start..], share);
         }
+        field.add(share, &labels[2 * gate]);
     }
+    shares.append(&mut others);
     Ok(shares)
 }
 
-/// Each row's message, from those for the labels of [`share_labels`].
-fn by_row<'a, M>(gates: &[Gate], mut messages: &'a [M]) -> Vec<&'a M> {
+fn products_of(gate: &Gate) -> usize {
+    match gate.operation {
+        Operation::And => ROWS,
+        Operation::Xor => 1,
+    }
+}
+
+/// Each row's message, from the parts of those for the labels of [`share_labels`].
+fn by_row<'a, Part>(gates: &[Gate], parts: &'a [Part]) -> Vec<&'a [Part]> {
+    let xors = gates.iter().filter(|gate| gate.operation == Operation::Xor);
+    let (mut next, mut other) = (0, gates.iter().map(products_of).sum::<usize>());
+    let width = parts.len() / (other + xors.count());
     let mut rows = Vec::with_capacity(ROWS * gates.len());
     for gate in gates {
-        let (order, count) = match gate.operation {
-            Operation::And => ([0, 1, 2, 3], 4),
-            Operation::Xor => ([0, 1, 1, 0], 2),
+        let messages = match gate.operation {
+            Operation::And => [next, next + 1, next + 2, next + 3],
+            Operation::Xor => [next, other, other, next],
         };
-        rows.extend(order.map(|index| &messages[index]));
-        messages = &messages[count..];
+        rows.extend(messages.map(|message| &parts[message * width..][..width]));
+        next += products_of(gate);
+        other += usize::from(gate.operation == Operation::Xor);
     }
     rows
 }

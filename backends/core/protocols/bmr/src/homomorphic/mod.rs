@@ -48,8 +48,8 @@ pub type Element<P> = <<P as KeyHomomorphicPrf>::Field as Field>::Element;
 pub trait KeyHomomorphicPrf: Sync {
     /// The field in which the parties compute shares of a label.
     type Field: Field;
-    /// f(label), or one party's factor of it.
-    type Message;
+    /// A message is f(label), or one party's factor of it. It has a part for each element of a label.
+    type Part;
 
     fn layout(&self) -> Layout;
     fn describe(&self) -> Outcome;
@@ -62,14 +62,14 @@ pub trait KeyHomomorphicPrf: Sync {
     fn external(&self, label: &[Block]) -> bool;
 
     /// f(label).
-    fn embed(&self, label: &[Block]) -> Self::Message;
+    fn embed(&self, label: &[Block]) -> Vec<Self::Part>;
     /// Equation 3 for each query: F(x)⁻¹ · message, under the sum of the query's two keys.
     fn encrypt(
         &self,
         prg: &mut Prg,
         role: Role,
         queries: &[Query],
-        messages: &[&Self::Message],
+        messages: &[&[Self::Part]],
         rows: &mut [Block],
     );
     /// Equation 7 for each query: f⁻¹(F(x) · row). False if that visibly failed.
@@ -94,7 +94,7 @@ pub trait KeyHomomorphicPrf: Sync {
         party: &Party,
         multiplier: &mut Multiplier,
         shares: Vec<Element<Self>>,
-    ) -> Result<Vec<Self::Message>>;
+    ) -> Result<Vec<Self::Part>>;
     /// Roughly what a party sends to a peer, or holds for it, to garble one row.
     fn bytes_per_row(&self, transport: Transport, parties: usize) -> usize;
 }
@@ -153,7 +153,7 @@ impl<P: KeyHomomorphicPrf> Homomorphic<P> {
         session: &Session,
         wires: &Wires<P>,
         gates: Range<usize>,
-        messages: &[&P::Message],
+        messages: &[&[P::Part]],
         rows: &mut [Block],
     ) {
         const TOGETHER: usize = 16;

@@ -79,8 +79,8 @@ impl Rlwe {
 
 impl KeyHomomorphicPrf for Rlwe {
     type Field = Residues;
-    /// ⌈√p⌉ times a label, or times a share of one.
-    type Message = Vec<u64>;
+    /// ⌈√p⌉ times a coefficient of a label, or times a share of one.
+    type Part = u64;
 
     fn layout(&self) -> Layout {
         let degree = self.parameters.degree;
@@ -142,7 +142,7 @@ impl KeyHomomorphicPrf for Rlwe {
         prg: &mut Prg,
         role: Role,
         queries: &[Query],
-        messages: &[&Vec<u64>],
+        messages: &[&[u64]],
         rows: &mut [Block],
     ) {
         let (mut sum, mut noise, mut spare) = (self.residues(), self.zeros(), self.zeros());
@@ -224,12 +224,9 @@ impl KeyHomomorphicPrf for Rlwe {
         _: &Party,
         _: &mut Multiplier,
         mut shares: Vec<u64>,
-    ) -> Result<Vec<Vec<u64>>> {
+    ) -> Result<Vec<u64>> {
         self.ring.0.scale(&mut shares, self.parameters.scale());
-        Ok(shares
-            .chunks(self.parameters.degree)
-            .map(<[_]>::to_vec)
-            .collect())
+        Ok(shares)
     }
 
     fn bytes_per_row(&self, transport: Transport, parties: usize) -> usize {
@@ -237,7 +234,7 @@ impl KeyHomomorphicPrf for Rlwe {
             Transport::Ot(Rounds::Constant) => self.ring.0.modulus().bits() as usize + 1,
             Transport::Ot(Rounds::Growing) | Transport::Bgw => 2,
         };
-        let held = 4 * self.parameters.degree * size_of::<u64>();
+        let held = 2 * self.parameters.degree * size_of::<u64>();
         sent * self.layout().row * size_of::<Block>() + held / (parties - 1)
     }
 }

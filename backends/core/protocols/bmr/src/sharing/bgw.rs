@@ -20,6 +20,11 @@ impl Bgw {
         Ok(Zeros::connect(party)?.into_iter().map(instance).collect())
     }
 
+    /// t.
+    pub fn degree(party: &Party) -> usize {
+        (party.parties() - 1) / 2
+    }
+
     /// The factors become Shamir shares of degree t, below n/2. Their products lie on a polynomial
     /// of degree 2t, so Lagrange's weights make them additive shares. A sharing of zero hides all
     /// of that polynomial but its constant term.
@@ -52,9 +57,8 @@ impl Bgw {
         field: &F,
         additive: &[F::Element],
     ) -> Result<Vec<F::Element>> {
-        let degree = (party.parties() - 1) / 2;
         let draw = |_| field.random(&mut self.own, additive.len());
-        let coefficients: Vec<_> = (0..degree).map(draw).collect();
+        let coefficients: Vec<_> = (0..Self::degree(party)).map(draw).collect();
         let share_for = |receiver: usize| {
             let (point, mut power) = (point_of(field, receiver), field.number(1));
             let mut share = additive.to_vec();

@@ -50,6 +50,14 @@ impl Multiplier {
         (0..party.threads()).map(links).collect()
     }
 
+    /// The largest coalition from which products are hidden.
+    pub fn most_corrupt(&self, party: &Party) -> usize {
+        match self {
+            Self::Ot(..) => party.parties() - 1,
+            Self::Bgw(_) => Bgw::degree(party),
+        }
+    }
+
     pub fn rounds(&self) -> Rounds {
         match self {
             Self::Ot(_, rounds) => *rounds,

@@ -22,7 +22,8 @@ pub fn multiply(
         random_ots(party, links, count, parity)?,
         Strings::new(field, width),
     );
-    let mut signed: Vec<_> = (0..count).map(|at| products.vector(at).to_vec()).collect();
+    let mut shares = Vec::from_iter((0..count).map(|at| products.vector(at))).concat();
+    let mut signed: Vec<_> = shares.chunks_mut(width).collect();
     let (mut change, bytes) = (vec![0; width], strings.bytes());
 
     for step in 0..parties {
@@ -34,31 +35,31 @@ pub fn multiply(
         for with in ots.iter().filter(|with| !turn_of(with.peer).is_empty()) {
             let mut message = vec![0; turn_of(with.peer).len() * bytes];
             for (index, correction) in turn_of(with.peer).zip(message.chunks_mut(bytes)) {
-                change.copy_from_slice(&signed[index]);
+                change.copy_from_slice(signed[index]);
                 field.0.scale(&mut change, field.number(-2));
-                strings.offer(with, index, &change, &mut signed[index], correction);
+                strings.offer(with, index, &change, signed[index], correction);
             }
             party.send(with.peer, &message)?;
         }
 
         let own = turn_of(party.id());
         for index in own.clone() {
-            change.copy_from_slice(&signed[index]);
+            change.copy_from_slice(signed[index]);
             let factor = field.number(-2 * i64::from(parity(index)));
-            field.add_multiple(&mut signed[index], &factor, &change);
+            field.add_multiple(signed[index], &factor, &change);
         }
         for with in ots.iter().filter(|_| !own.is_empty()) {
             let message = party.receive(with.peer, own.len() * bytes)?;
             for (index, correction) in own.clone().zip(message.chunks(bytes)) {
-                strings.accept(with, index, parity(index), correction, &mut signed[index])?;
+                strings.accept(with, index, parity(index), correction, signed[index])?;
             }
         }
     }
 
     let minus_half = field.prime() / 2;
-    for (index, vector) in signed.iter_mut().enumerate() {
+    for (index, vector) in signed.into_iter().enumerate() {
         field.subtract(vector, products.vector(index));
         field.0.scale(vector, minus_half);
     }
-    Ok(signed.concat())
+    Ok(shares)
 }

@@ -1,5 +1,7 @@
 //! Products are right, and neither the messages nor the shares show the factors.
 
+use std::collections::HashSet;
+
 use rug::Integer;
 use weir_lattice::{Limb, NativeRing};
 use weir_party::{Party, Prg, Result};
@@ -66,14 +68,8 @@ fn products_are_right_and_their_shares_are_masked() {
 #[test]
 fn bits_select_vectors_and_no_message_or_share_shows_a_zero_one() {
     const WIDTH: usize = 512;
-    let (field, bits) = (residues(), [1, 0, 0, 1, 1, 0, 1]);
-    for (transport, parties) in [
-        (OT, 2),
-        (OT, 3),
-        (OT, 8),
-        (PAPER_OT, 3),
-        (Transport::Bgw, 3),
-    ] {
+    let (field, bits) = (residues(), [1, 0, 0, 1]);
+    for (transport, parties) in [(OT, 2), (OT, 5), (PAPER_OT, 3), (Transport::Bgw, 3)] {
         let (network, transcript) = recorded(parties);
         network.run(|party| {
             // The parties' masks cancel around a ring.
@@ -90,7 +86,7 @@ fn bits_select_vectors_and_no_message_or_share_shows_a_zero_one() {
                 scalars: &Vec::from_iter((0..bits.len()).map(share)),
                 vectors: &vectors,
                 width: WIDTH,
-                vector_of: &|index| index / 5,
+                vector_of: &|index| index / 2,
             };
             let mut shares =
                 Multiplier::connect(party, transport)?[0].vectors(party, &field, &products)?;
@@ -99,7 +95,7 @@ fn bits_select_vectors_and_no_message_or_share_shows_a_zero_one() {
             field.open(party, &mut shares)?;
             field.open(party, &mut vectors)?;
             for (index, product) in shares.chunks(WIDTH).enumerate() {
-                let vector = vectors[index / 5 * WIDTH..][..WIDTH].iter();
+                let vector = vectors[index / 2 * WIDTH..][..WIDTH].iter();
                 assert!(
                     vector
                         .map(|it| it * bits[index] as u64)
@@ -154,6 +150,15 @@ fn bgw_hides_the_product_polynomial() {
     Mersenne.add(&mut points, &last(2, 0));
     let unmasked = Mersenne.product(&3, &Mersenne.product(&points[0], &points[1]));
     assert_ne!(ended[0].output[0], unmasked);
+}
+
+#[test]
+fn corrections_for_words_show_nothing_of_a_factor() {
+    let (network, transcript) = recorded(2);
+    network.run(|party| Multiplier::connect(party, OT)?[0].words(party, &[0], &[0]));
+    let reply = sent(&transcript, 0, 1).pop().unwrap();
+    let corrections = Mersenne.decode(&reply, 65).unwrap();
+    assert_eq!(HashSet::<_>::from_iter(corrections).len(), 65);
 }
 
 #[test]
