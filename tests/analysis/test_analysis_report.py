@@ -142,7 +142,7 @@ def test_the_summary_gives_the_answer_and_the_problems(report):
     console = Console(width=300, record=True)
     console.print(summary(report.parent))
     printed = console.export_text()
-    for words in ("lean is fastest on wan", "3 failed", MARKUP, "set ABY_ROOT"):
+    for words in ("Time per triple", "lean is fastest on wan", "3 failed", MARKUP, "set ABY_ROOT"):
         assert words in printed
     assert "\x1b" not in printed
 

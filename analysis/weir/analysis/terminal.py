@@ -43,12 +43,14 @@ def _indented(text: Text, depth: int = 2) -> Padding:
 
 def _answer_lines(answer: Answer) -> Iterator[RenderableType]:
     yield Text.assemble((answer.study.task, "bold"), (f" ({answer.level})", "dim"))
-    for findings in answer.findings.values():
+    for measure, findings in answer.findings.items():
+        yield _indented(Text(answer.study.title(measure), "dim"))
         for finding in findings[:_MOST_FINDINGS]:
-            yield _indented(Text(finding.headline, "bold green" if finding.lead else "bold"), 2)
-            yield _indented(Text(f"{finding.lead} {finding.detail}".strip()), 4)
+            yield _indented(Text(finding.headline, "bold green" if finding.lead else "bold"), 4)
+            yield _indented(Text(f"{finding.lead} {finding.detail}".strip()), 6)
         if len(findings) > _MOST_FINDINGS:
-            yield _indented(Text(f"The report has {len(findings) - _MOST_FINDINGS} more.", "dim"))
+            rest = len(findings) - _MOST_FINDINGS
+            yield _indented(Text(f"The report has {rest} more.", "dim"), 4)
     yield Text()
 
 
