@@ -213,14 +213,14 @@ impl Convolution {
         })
     }
 
-    /// Room for one prime's transform.
-    pub fn spectrum(&self) -> Words {
-        Words::zeroed(self.quotient.spectrum_len())
+    /// Room for `count` transforms.
+    pub fn room(&self, count: usize) -> Planes {
+        Planes::unwritten(count, self.quotient.spectrum_len())
     }
 
     /// The transforms of a factor that is used often, for as many primes as it has.
     pub fn spectra(&self, residues: &Planes) -> Planes {
-        let mut spectra = Planes::zero(residues.count(), self.quotient.spectrum_len());
+        let mut spectra = self.room(residues.count());
         let planes = residues.iter().zip(spectra.iter_mut());
         for (channel, (residues, spectrum)) in self.channels.iter().zip(planes) {
             channel.forward(residues, spectrum);
@@ -230,7 +230,10 @@ impl Convolution {
 
     /// The centred `integers` modulo the first `count` primes.
     pub fn split(&self, integers: &Wide, count: usize) -> Planes {
-        let (centred, mut residues) = (Centred::new(integers), Planes::zero(count, integers.len()));
+        let (centred, mut residues) = (
+            Centred::new(integers),
+            Planes::unwritten(count, integers.len()),
+        );
         for (j, channel) in self.channels[..count].iter().enumerate() {
             centred.reduce(&channel.limb, 1, residues.padded_mut(j..j + 1));
         }

@@ -10,6 +10,7 @@ pub mod packing;
 mod planes;
 pub mod proof;
 mod residues;
+mod spare;
 pub mod threads;
 mod wide;
 

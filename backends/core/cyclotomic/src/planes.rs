@@ -5,11 +5,13 @@ use std::ops::Range;
 use weir_lattice::{Modulus, Result, Words, wire};
 use zeroize::Zeroize;
 
+use crate::spare;
+
 /// Engines run on vectors at multiples of this length.
 const PADDING: usize = 32;
 
 /// Equally long vectors of words. They may be secret, so they have no `Debug`.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(PartialEq, Eq)]
 pub struct Planes {
     words: Words,
     len: usize,
@@ -17,9 +19,11 @@ pub struct Planes {
 }
 
 impl Planes {
-    pub(crate) fn zero(count: usize, len: usize) -> Self {
+    /// Planes that the caller must write whole. Only their padding is zero.
+    pub(crate) fn unwritten(count: usize, len: usize) -> Self {
         let stride = len.max(1).next_multiple_of(PADDING);
-        let words = Words::zeroed(count * stride);
+        let mut words = spare::take(count * stride);
+        (words.chunks_exact_mut(stride)).for_each(|plane| plane[len..].fill(0));
         Self { words, len, stride }
     }
 
@@ -75,11 +79,25 @@ impl Planes {
 
     /// Takes range-checked planes off the start of `bytes`.
     pub(crate) fn decode(moduli: &[Modulus], len: usize, bytes: &mut &[u8]) -> Result<Self> {
-        let mut planes = Self::zero(moduli.len(), len);
+        let mut planes = Self::unwritten(moduli.len(), len);
         for (&modulus, plane) in moduli.iter().zip(planes.iter_mut()) {
             *bytes = wire::unpack(modulus, bytes, plane)?;
         }
         Ok(planes)
+    }
+}
+
+impl Clone for Planes {
+    fn clone(&self) -> Self {
+        let mut planes = Self::unwritten(self.count(), self.len);
+        planes.words.copy_from_slice(&self.words);
+        planes
+    }
+}
+
+impl Drop for Planes {
+    fn drop(&mut self) {
+        spare::keep(std::mem::replace(&mut self.words, Words::zeroed(0)));
     }
 }
 

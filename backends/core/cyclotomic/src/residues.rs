@@ -95,9 +95,7 @@ impl Joiner {
     pub fn join(&self, scaled: &Planes, bits: u32) -> Wide {
         let mut terms: Vec<_> = scaled.iter().map(|plane| vec![plane]).collect();
         let sum = (self.reciprocals).transform(&terms, FRACTION_BITS + WHOLE_BITS);
-        let mut halves = sum.shifted_down(FRACTION_BITS - 1);
-        halves.add(&Wide::small(scaled.len(), 1, |ones| ones.fill(1)));
-        let overflow = halves.shifted_down(1);
+        let overflow = sum.rounded_quotients(FRACTION_BITS);
         terms.push(overflow.digits());
         self.weights.transform(&terms, bits)
     }

@@ -82,11 +82,12 @@ impl Bgv {
         scale: impl Fn(usize) -> u64,
         sum: &mut Planes,
     ) {
-        let mut spectrum = self.ring.spectrum();
+        let mut room = self.ring.room(1);
+        let spectrum = room.plane_mut(0);
         for (j, (channel, sum)) in self.ring.channels.iter().zip(sum.iter_mut()).enumerate() {
-            channel.forward(factor.plane(j), &mut spectrum);
-            channel.limb.multiply(&mut spectrum, key.spectra.plane(j));
-            channel.add_inverse(&mut spectrum, scale(j), sum);
+            channel.forward(factor.plane(j), spectrum);
+            channel.limb.multiply(spectrum, key.spectra.plane(j));
+            channel.add_inverse(spectrum, scale(j), sum);
         }
     }
 }

@@ -4,7 +4,6 @@
 //! first, each to as few primes as leave the result the same (see [`super::Precision`]).
 
 use rug::Integer;
-use weir_lattice::Words;
 use weir_party::Prg;
 
 use super::{Bgv, Ciphertext, PublicKey};
@@ -115,9 +114,8 @@ impl Bgv {
     ) -> Vec<Ciphertext> {
         let reply = |(product, drowning)| Reply::new(self, product, drowning);
         let mut replies: Vec<_> = products.iter().zip(drownings).map(reply).collect();
-        let spectra = |count| (0..count).map(|_| self.ring.spectrum()).collect::<Vec<_>>();
-        let mut fresh = spectra(2 * ciphertexts.iter().filter(|c| !c.transformed).count());
-        let mut scratch = spectra(ciphertexts.len() + 2);
+        let mut fresh = (self.ring).room(2 * ciphertexts.iter().filter(|c| !c.transformed).count());
+        let mut scratch = self.ring.room(ciphertexts.len() + 2);
         for (j, channel) in self.ring.channels[..self.to_product.kept]
             .iter()
             .enumerate()
@@ -174,9 +172,10 @@ impl<'a> Reply<'a> {
         j: usize,
         key: Option<[&[u64]; 2]>,
         ciphertexts: &[[Forms; 2]],
-        scratch: &mut [Words],
+        scratch: &mut Planes,
     ) {
-        let [sum, ephemeral, factors @ ..] = scratch else {
+        let mut scratch = scratch.iter_mut();
+        let (Some(sum), Some(ephemeral)) = (scratch.next(), scratch.next()) else {
             return;
         };
         let (channel, modulus) = (&bgv.ring.channels[j], bgv.ring.moduli[j]);
@@ -189,8 +188,10 @@ impl<'a> Reply<'a> {
                 self.noise[half].reduce(&channel.limb, scale, planes[half]);
                 pairs[half].push((&ephemeral[..], key[half]));
             }
+        } else {
+            planes.iter_mut().for_each(|plane| plane.fill(0));
         }
-        for ((factor, spectrum), halves) in self.factors.iter().zip(factors).zip(ciphertexts) {
+        for ((factor, spectrum), halves) in self.factors.iter().zip(scratch).zip(ciphertexts) {
             if let (1, [(Some(first), _), (Some(second), _)]) = (factor.len(), halves) {
                 factor.reduce(&channel.limb, 1, spectrum);
                 let constant = spectrum[0];

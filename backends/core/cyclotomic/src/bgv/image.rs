@@ -1,7 +1,5 @@
 //! The linear map behind both KeyGen and Enc, a prime at a time: key·factor + addend.
 
-use weir_lattice::Words;
-
 use super::Bgv;
 use crate::convolution::Channel;
 use crate::residues::Centred;
@@ -35,10 +33,10 @@ impl<'a> Preimage<'a> {
         &self,
         channel: &Channel,
         key: &[&[u64]],
-        [own, product]: &mut [Words; 2],
+        [own, product]: &mut [Planes; 2],
         image: impl Iterator<Item = &'b mut [u64]>,
     ) {
-        let limb = &channel.limb;
+        let (limb, own, product) = (&channel.limb, own.plane_mut(0), product.plane_mut(0));
         channel.forward_integers(&self.factor, own);
         for ((key, (addend, shift)), plane) in key.iter().zip(&self.addends).zip(image) {
             addend.reduce(limb, limb.modulus().power(2, (*shift).into()), plane);
@@ -52,7 +50,7 @@ impl Bgv {
     /// The image modulo q₁, from the transforms of the `key`.
     pub(super) fn image<const N: usize>(&self, key: [&Planes; N], of: &Preimage) -> [Planes; N] {
         let mut image = key.map(|_| self.polynomial(self.ring.moduli.len()));
-        let mut scratch = [(); 2].map(|()| self.ring.spectrum());
+        let mut scratch = [(); 2].map(|()| self.ring.room(1));
         for (j, channel) in self.ring.channels.iter().enumerate() {
             let planes = image.iter_mut().map(|half| half.padded_mut(j..j + 1));
             of.write_image(channel, &key.map(|k| k.plane(j)), &mut scratch, planes);

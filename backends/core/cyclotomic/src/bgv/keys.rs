@@ -48,7 +48,7 @@ impl Bgv {
     /// A uniform polynomial modulo q₁.
     pub fn uniform(&self, prg: &mut Prg) -> Planes {
         let moduli = self.moduli(Level::Fresh);
-        let mut residues = Planes::zero(moduli.len(), self.parameters.dimension());
+        let mut residues = self.polynomial(moduli.len());
         for (plane, &modulus) in residues.iter_mut().zip(moduli) {
             sample::uniform(prg, modulus, plane);
         }

@@ -72,9 +72,9 @@ impl Bgv {
         })
     }
 
-    /// Zero, modulo the first `count` primes.
+    /// Room for a polynomial modulo the first `count` primes.
     pub(crate) fn polynomial(&self, count: usize) -> Planes {
-        Planes::zero(count, self.parameters.dimension())
+        Planes::unwritten(count, self.parameters.dimension())
     }
 
     /// What it was built from.

@@ -49,7 +49,7 @@ impl Switch {
             let scale = limb.modulus().power(half, plain_bits);
             limb.scale(polynomial.padded_mut(j..j + 1), scale);
         }
-        let mut switched = Planes::zero(self.kept, polynomial.len());
+        let mut switched = Planes::unwritten(self.kept, polynomial.len());
         let dropped = polynomial.padded(self.kept..count);
         converter.convert(dropped, None, switched.padded_mut(0..self.kept));
         for (j, limb) in limbs.take(self.kept) {

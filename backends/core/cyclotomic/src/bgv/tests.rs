@@ -92,14 +92,13 @@ fn is_exact(parameters: Parameters, factor_bits: u32) -> bool {
     let [plaintext, mask, factor] =
         [60, 55, factor_bits].map(|bits| Wide::random(&mut fixture.prg, 256, bits));
     let ciphertext = fixture.encrypt(&plaintext);
-    let Fixture { bgv, prg, public, .. } = &mut fixture;
+    let Fixture {
+        bgv, prg, public, ..
+    } = &mut fixture;
     let reply = |bgv: &Bgv, drowning: &[_]| {
         let ciphertext = bgv.lasting_multiplicand(ciphertext.clone());
         let (factors, mask) = (vec![&factor], &mask);
-        let (key, products) = (
-            bgv.drowning_key(public),
-            [Product { factors, mask }],
-        );
+        let (key, products) = (bgv.drowning_key(public), [Product { factors, mask }]);
         bgv.multiply_with(&key, &[&ciphertext], &products, drowning)
     };
     let short = [bgv.drowning(prg, &mask)];
@@ -142,7 +141,7 @@ fn a_reply_is_rerandomised_and_drowned() {
         &Wide::zero(256, 55),
         &Wide::zero(256, 55),
     );
-    assert!(reply[1].plane(0).iter().collect::<HashSet<_>>().len() > 250);
+    assert!(distinct_residues(&reply[1]) > 250);
 
     let whole = Parameters {
         reply_bits: 199,
@@ -158,6 +157,29 @@ fn a_reply_is_rerandomised_and_drowned() {
         let ones: u64 = differs_from_sign.to_words().iter().sum();
         assert!((80..176).contains(&ones), "bit {bit}");
     }
+}
+
+/// Under a key of zeros, only the errors that Ring-LWE needs are left.
+#[test]
+fn keys_ciphertexts_and_replies_have_errors() {
+    let mut fixture = Fixture::new(Parameters {
+        switched_bits: 200,
+        ..PARAMETERS
+    });
+    let [plaintext, zeros] = [60, 55].map(|bits| Wide::zero(256, bits));
+    let zero = fixture.bgv.ring.split(&zeros, 4);
+    let b = fixture.bgv.public_half(&zero, &fixture.secret);
+    fixture.public = PublicKey([zero.clone(), zero]);
+    let [first, second] = fixture.encrypt(&plaintext);
+    let [_, drowned] = fixture.reply(&plaintext, &zeros, &zeros);
+    for polynomial in [b, first, second, drowned] {
+        assert!((12..=43).contains(&distinct_residues(&polynomial)));
+    }
+    assert!(distinct_residues(&Fixture::new(PARAMETERS).encrypt(&plaintext)[1]) > 250);
+}
+
+fn distinct_residues(polynomial: &Planes) -> usize {
+    polynomial.plane(0).iter().collect::<HashSet<_>>().len()
 }
 
 #[test]

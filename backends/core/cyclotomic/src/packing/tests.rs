@@ -13,10 +13,10 @@ fn ring_product(left: &Wide, right: &Wide) -> Wide {
     let ring = Convolution::new(&NativeRing, quotient, &primes).unwrap();
     let joiner = Joiner::new(&ring.moduli, &1.into(), left.bits()).unwrap();
     let [mut a, b] = [left, right].map(|factor| ring.spectra(&ring.split(factor, primes.len())));
-    let mut product = Planes::zero(primes.len(), left.len());
+    let mut product = Planes::unwritten(primes.len(), left.len());
     for (j, channel) in ring.channels.iter().enumerate() {
         channel.limb.multiply(a.plane_mut(j), b.plane(j));
-        channel.add_inverse(a.plane_mut(j), joiner.scales[j], product.plane_mut(j));
+        channel.inverse(a.plane_mut(j), joiner.scales[j], product.plane_mut(j));
     }
     joiner.join(&product, left.bits())
 }

@@ -92,14 +92,15 @@ impl Transform {
 
     fn convolve(&self, input: &Wide, kernel: &Kernel) -> Wide {
         debug_assert!(input.bits() <= kernel.bits);
-        let (centred, mut spectrum) = (Centred::new(input), self.convolution.spectrum());
-        let mut residues = Planes::zero(kernel.spectra.count(), input.len());
+        let (centred, mut room) = (Centred::new(input), self.convolution.room(1));
+        let spectrum = room.plane_mut(0);
+        let mut residues = Planes::unwritten(kernel.spectra.count(), input.len());
         let planes = residues.iter_mut().zip(kernel.spectra.iter());
         for (j, (residues, factor)) in planes.enumerate() {
             let channel = &self.convolution.channels[j];
-            channel.forward_integers(&centred, &mut spectrum);
-            channel.limb.multiply(&mut spectrum, factor);
-            channel.inverse(&mut spectrum, kernel.joiner.scales[j], residues);
+            channel.forward_integers(&centred, spectrum);
+            channel.limb.multiply(spectrum, factor);
+            channel.inverse(spectrum, kernel.joiner.scales[j], residues);
         }
         kernel.joiner.join(&residues, input.bits())
     }

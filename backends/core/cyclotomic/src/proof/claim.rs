@@ -58,17 +58,15 @@ impl<'a> Claim<'a> {
         let (bgv, ring) = (self.bgv, self.bgv.ring());
         let (channel, len) = (&ring.channels[j], bgv.parameters().dimension());
         let about_keys = matches!(self.proofs[..], [(Relation::SecretKey, _), ..]);
-        let key = self.keys[prover].0[usize::from(about_keys)..].iter();
-        let key = key.map(|half| {
-            let mut spectrum = ring.spectrum();
-            channel.forward(half.plane(j), &mut spectrum);
-            spectrum
-        });
-        let key: Vec<_> = key.collect();
-        let key: Vec<_> = key.iter().map(|spectrum| &spectrum[..]).collect();
+        let halves = &self.keys[prover].0[usize::from(about_keys)..];
+        let mut spectra = ring.room(halves.len());
+        for (half, spectrum) in halves.iter().zip(spectra.iter_mut()) {
+            channel.forward(half.plane(j), spectrum);
+        }
+        let key: Vec<_> = spectra.iter().collect();
 
         let mut hasher = blake3::Hasher::new();
-        let mut scratch = [(); 2].map(|()| ring.spectrum());
+        let mut scratch = [(); 2].map(|()| ring.room(1));
         for (turn, rows) in preimages.chunks(ROWS_AT_ONCE).enumerate() {
             let mut images: Vec<_> = key.iter().map(|_| bgv.polynomial(rows.len())).collect();
             for (row, preimage) in rows.iter().enumerate() {

@@ -81,11 +81,13 @@ impl Proof<'_> {
 
         // Each party serves its peers in turn, one ahead, so that few responses wait at any time.
         let parties = party.parties();
-        let send = |turn: usize| {
-            let messages = responses.iter().flatten().map(Vec::as_slice);
-            let messages = messages.chain(responses.as_ref().map(|_| &nonce[..]));
-            (messages.filter(|_| turn < parties))
-                .try_for_each(|m| party.send((me + turn) % parties, m))
+        let opening = responses.is_some().then(|| nonce.to_vec());
+        let mut unsent: Vec<_> = responses.into_iter().flatten().chain(opening).collect();
+        let mut send = |turn: usize| {
+            let peer = (me + turn) % parties;
+            let sent = unsent.iter().try_for_each(|bytes| party.send(peer, bytes));
+            unsent.retain(|_| turn + 1 < parties);
+            sent
         };
         send(1)?;
         for turn in 1..parties {

@@ -92,7 +92,7 @@ impl Form<'_> {
 
     /// The length and width of each part of a response as it is sent: those that have a bound,
     /// then the message, which for [`Relation::Plaintext`] is m.
-    fn layout(&self) -> Vec<(usize, u32)> {
+    pub fn layout(&self) -> Vec<(usize, u32)> {
         let dimension = self.bgv.parameters().dimension();
         let message = match self.relation {
             Relation::SecretKey => None,
@@ -159,10 +159,12 @@ impl Form<'_> {
         self.layout().into_iter().map(bytes).sum()
     }
 
-    /// A peer's response.
+    /// The preimage in a peer's response.
     pub fn decode(&self, mut bytes: &[u8]) -> Result<Parts> {
         let decode = |(len, bits)| Wide::decode(len, bits, &mut bytes);
         let parts: Result<_> = self.layout().into_iter().map(decode).collect();
-        Ok(self.assemble(parts?))
+        let Parts(mut parts) = self.assemble(parts?);
+        parts.truncate(MESSAGE);
+        Ok(Parts(parts))
     }
 }

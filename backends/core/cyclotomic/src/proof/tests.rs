@@ -7,6 +7,7 @@ use weir_testkit::Network;
 use super::*;
 use crate::Wide;
 use crate::bgv::{Bgv, Level, Opening, Parameters, PublicKey, Secret};
+use crate::packing::{Packing, Slots};
 
 const SHAPE: Shape = Shape {
     index: 127,
@@ -16,19 +17,20 @@ const SHAPE: Shape = Shape {
     rejection_sampling: true,
 };
 
+const PARAMETERS: Parameters = Parameters {
+    index: 127,
+    plain_bits: 40,
+    reply_bits: 40,
+    drowning_bits: 148,
+    modulus_bits: 150,
+    switched_bits: 50,
+    secret: Secret::Ternary,
+    precision: None,
+};
+
 /// Runs the ZKPoPK alone, `times` times, after `spoil` has changed party 0's randomness.
 fn prove(network: Network, times: usize, spoil: impl Fn(&mut Opening)) -> Vec<Result<()>> {
-    let parameters = Parameters {
-        index: 127,
-        plain_bits: 40,
-        reply_bits: 40,
-        drowning_bits: 148,
-        modulus_bits: 150,
-        switched_bits: 50,
-        secret: Secret::Ternary,
-        precision: None,
-    };
-    let (bgv, mut prg) = (Bgv::new(&NativeRing, parameters).unwrap(), Prg::from_os());
+    let (bgv, mut prg) = (Bgv::new(&NativeRing, PARAMETERS).unwrap(), Prg::from_os());
     let keys = [(); 2].map(|()| PublicKey([(); 2].map(|()| bgv.uniform(&mut prg))));
     let plaintext = Wide::random(&mut prg, 126, 40);
     let mut openings = [(); 2].map(|()| bgv.opening(&mut prg, &plaintext));
@@ -98,4 +100,61 @@ fn a_withdrawn_attempt_is_repeated() {
         }
     }
     panic!("no attempt was ever withdrawn");
+}
+
+/// With a witness of zeros, a response is its mask.
+#[test]
+fn every_part_of_a_response_is_masked_in_every_bit() {
+    let (bgv, zeros) = (
+        Bgv::new(&NativeRing, PARAMETERS).unwrap(),
+        Wide::zero(126, 40),
+    );
+    let packing = Packing::new(&NativeRing, Slots::of(127).unwrap(), [40, 40, 1]).unwrap();
+    let key = bgv.secret_key_from(zeros.clone(), zeros.clone());
+    let [ephemeral, error, noisy_plaintext] = [(); 3].map(|()| zeros.clone());
+    let opening = Opening {
+        ephemeral,
+        error,
+        noisy_plaintext,
+    };
+    let message = Wide::zero(packing.capacity(), 40);
+    let shape = Shape {
+        challenges: Challenges::Integers { bits: 9 },
+        rejection_sampling: false,
+        ..SHAPE
+    };
+    for (relation, witness) in [
+        (Relation::SecretKey, Witness::Key(&key)),
+        (Relation::Plaintext, Witness::Ciphertext(&opening, &message)),
+        (
+            Relation::Message(&packing),
+            Witness::Ciphertext(&opening, &message),
+        ),
+    ] {
+        let (bgv, row) = (&bgv, Row::sample(&mut Prg::from_seed(&[8; 32]), &shape, 1));
+        let form = Form {
+            relation,
+            shape,
+            bgv,
+        };
+        let mut response = &form.respond(&form.mask(), &row, &[witness]).unwrap()[..];
+        for (len, bits) in form.layout() {
+            let part = Wide::decode(len, bits, &mut response).unwrap();
+            assert!((0..bits).all(|bit| !part.shifted_down(bit).resized(1).is_zero()));
+        }
+    }
+}
+
+/// Before its answer of one byte, a prover sends its commitment and the three messages of a coin.
+#[test]
+fn the_challenge_is_tossed_after_the_commitment() {
+    let first_answer = Arc::new(AtomicUsize::new(usize::MAX));
+    let relays = Arc::clone(&first_answer);
+    let network = Network::new(2).tamper(move |envelope, message| {
+        if message.len() == 1 {
+            relays.fetch_min(envelope.index, Ordering::Relaxed);
+        }
+    });
+    assert!(prove(network, 1, |_| ()).iter().all(Result::is_ok));
+    assert_eq!(first_answer.load(Ordering::Relaxed), 4);
 }

@@ -147,7 +147,7 @@ impl Wide {
 
     /// A run of `len` integers for each row, which is a sum of products.
     fn schoolbook(rows: &[Vec<Pair>], len: usize, bits: u32) -> Self {
-        let mut wide = Self::zero(rows.len() * len, bits);
+        let mut wide = Self::unwritten(rows.len() * len, bits);
         let mut planes: Vec<_> = wide.digits.iter_mut().map(|d| d.chunks_mut(len)).collect();
         let mut sums = Vec::new();
         for products in rows {

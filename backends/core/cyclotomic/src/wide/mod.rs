@@ -47,13 +47,19 @@ fn update(own: &mut [u64], other: &[u64], update: impl Fn(u64, u64) -> u64) {
 impl Wide {
     /// `len` zeros.
     pub fn zero(len: usize, bits: u32) -> Self {
-        let digits = Planes::zero(widths(bits).count(), len);
+        let mut wide = Self::unwritten(len, bits);
+        wide.digits.iter_mut().for_each(|plane| plane.fill(0));
+        wide
+    }
+
+    fn unwritten(len: usize, bits: u32) -> Self {
+        let digits = Planes::unwritten(widths(bits).count(), len);
         Self { digits, bits }
     }
 
     /// `len` uniform integers.
     pub fn random(prg: &mut Prg, len: usize, bits: u32) -> Self {
-        let mut wide = Self::zero(len, bits);
+        let mut wide = Self::unwritten(len, bits);
         let mut words = [0; 2048];
         for (plane, mask) in wide.digits.iter_mut().zip(masks(bits)) {
             for chunk in plane.chunks_mut(words.len()) {
@@ -138,6 +144,14 @@ impl Wide {
         wide
     }
 
+    /// The nearest integers to the quotients by 2^`shift`, where those lie within one digit.
+    pub(crate) fn rounded_quotients(&self, shift: u32) -> Self {
+        let mut halves = self.shifted_down(shift - 1);
+        let words = halves.digits.plane_mut(0).iter_mut();
+        words.for_each(|word| *word = (*word + 1) >> 1);
+        halves
+    }
+
     /// The top bits.
     pub(crate) fn signs(&self) -> Self {
         self.shifted_down(self.bits - 1)
@@ -156,17 +170,24 @@ impl Wide {
 
     /// Bits `start..start + bits` of each integer, with zeros on both sides of it.
     fn window(&self, start: i32, bits: u32) -> Self {
-        let mut wide = Self::zero(self.len(), bits);
+        let mut wide = Self::unwritten(self.len(), bits);
         let source = |index: i32| self.digits.iter().nth(index.try_into().ok()?);
         let first = start.div_euclid(DIGIT_BITS as i32);
-        let shift = start.rem_euclid(DIGIT_BITS as i32) as u32;
+        let down = start.rem_euclid(DIGIT_BITS as i32) as u32;
+        let up = DIGIT_BITS - down;
         for ((plane, mask), index) in wide.digits.iter_mut().zip(masks(bits)).zip(first..) {
-            if let Some(low) = source(index) {
-                update(plane, low, |_, low| low >> shift & mask);
-            }
-            if let Some(high) = source(index + 1).filter(|_| shift > 0) {
-                let shift = DIGIT_BITS - shift;
-                update(plane, high, |word, high| word | high << shift & mask);
+            match (source(index), source(index + 1).filter(|_| down > 0)) {
+                (None, None) => plane.fill(0),
+                (Some(low), None) => update(plane, low, |_, low| low >> down & mask),
+                (None, Some(high)) => update(plane, high, |_, high| high << up & mask),
+                (Some(low), Some(high)) => cpu::vectorized(
+                    #[inline(always)]
+                    || {
+                        for ((word, low), high) in plane.iter_mut().zip(low).zip(high) {
+                            *word = (low >> down | high << up) & mask;
+                        }
+                    },
+                ),
             }
         }
         wide
@@ -177,7 +198,9 @@ impl Wide {
     pub fn slice(&self, range: Range<usize>) -> Self {
         let end = range.end.min(self.len());
         self.rearranged(range.len(), |own, plane| {
-            plane[..end - range.start].copy_from_slice(&own[range.start..end]);
+            let (inside, outside) = plane.split_at_mut(end - range.start);
+            inside.copy_from_slice(&own[range.start..end]);
+            outside.fill(0);
         })
     }
 
@@ -207,7 +230,7 @@ impl Wide {
     }
 
     fn rearranged(&self, len: usize, fill: impl Fn(&[u64], &mut [u64])) -> Self {
-        let mut wide = Self::zero(len, self.bits);
+        let mut wide = Self::unwritten(len, self.bits);
         for (own, plane) in self.digits.iter().zip(wide.digits.iter_mut()) {
             fill(own, plane);
         }

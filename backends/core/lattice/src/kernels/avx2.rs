@@ -210,11 +210,17 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn add_product(a: Doubles, b: Doubles, sum: Split) -> Split {
-        let high = a.times_plus(b, constant(Split::ANCHOR));
-        let low = a.times_plus(b, constant(Split::ANCHOR + ROUNDER) - high);
+        // A register at a time, since the sums leave few to spare.
+        let (anchor, both) = (constant(Split::ANCHOR), constant(Split::ANCHOR + ROUNDER));
+        let sums = each!(i => {
+            let high = _mm256_fmadd_pd(a.0[i], b.0[i], anchor.0[i]);
+            let high_sum = _mm256_add_epi64(sum.high.0[i], _mm256_castpd_si256(high));
+            let low = _mm256_fmadd_pd(a.0[i], b.0[i], _mm256_sub_pd(both.0[i], high));
+            (high_sum, _mm256_add_epi64(sum.low.0[i], _mm256_castpd_si256(low)))
+        });
         Split {
-            high: sum.high.add(Self::bits_of(high)),
-            low: sum.low.add(Self::bits_of(low)),
+            high: Self([sums[0].0, sums[1].0, sums[2].0, sums[3].0]),
+            low: Self([sums[0].1, sums[1].1, sums[2].1, sums[3].1]),
             products: sum.products + 1,
         }
     }

@@ -56,7 +56,7 @@ pub fn outcome(parameters: &Parameters, produced: u64) -> Outcome {
     };
     let outcome = outcome
         .with_parameter("proof_batch", parameters.batch())
-        .with_parameter("proof_rows", parameters.message_proof.rows)
+        .with_parameter("proof_rows", parameters.vole.usage.ciphertext_proof.rows)
         .with_parameter("spare_bits", parameters.spare_bits());
     let describe = |outcome: Outcome, (name, scheme): (&str, &Scheme)| {
         outcome

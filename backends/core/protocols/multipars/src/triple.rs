@@ -26,19 +26,21 @@ pub fn wide_triples(
 ) -> Result<(Vec<Triples>, Shared)> {
     let widths = session.tables.parameters.widths;
 
+    // The first message of step 3, which does not depend on b. Its proofs take much memory.
+    let ciphertexts = vole::send_factors(party, session, &factors)?;
+    let a: Vec<Wide> = (factors.into_iter())
+        .map(|factor| factor.values.shifted_up(widths.tweak))
+        .collect();
+
     // Steps 1 and 2.
     let count = CHECK_MASKS + widths.key as usize;
-    let (b, masks) = b_and_masks(party, session, factors.len(), count)?;
+    let (b, masks) = b_and_masks(party, session, a.len(), count)?;
     let (mask, spare) = (
         wide_mask(&masks, 0, widths),
         masks.slice(CHECK_MASKS..count),
     );
 
     // Step 3.
-    let ciphertexts = vole::send_factors(party, session, &factors)?;
-    let a: Vec<Wide> = (factors.into_iter())
-        .map(|factor| factor.values.shifted_up(widths.tweak))
-        .collect();
     let pairwise = vole::multiply(party, session, ciphertexts, &b)?;
 
     // Step 4.

@@ -23,6 +23,9 @@ const INDICES: [usize; 4] = [23311, 32377, PAPER_INDEX, 65537];
 pub const CHECK_MASKS: usize = 3;
 /// From this count on, the smaller moduli that binary challenges allow repay their longer set-up.
 pub const LONG_RUN: u64 = 1 << 23;
+/// The rows of a proof with integer challenges under the default preset, for one statement and for
+/// more. Fewer rows need more spare bits, which every statement has but no reply.
+const INTEGER_ROWS: [usize; 2] = [2, 3];
 /// What a party may hold, in bytes, by [`Parameters::memory`].
 const MEMORY_LIMIT: usize = 7 << 28;
 
@@ -153,10 +156,20 @@ impl Parameters {
             _ => binary(index),
         };
         let key_proof = |index| (keys.keygen == KeyGeneration::Secure).then(|| setup_shape(index));
-        let auth_spare = |index| spare_bits(keys.preset, soundness, setup_shape(index).rows);
+        // The proof that a plaintext is well formed, which runs beside a `short` ZKPoPK.
+        let with_integers = |short: Shape| {
+            let rows = match (keys.preset, short.challenges) {
+                (Preset::Default, Challenges::Ring) => INTEGER_ROWS[usize::from(short.batch > 1)],
+                _ => short.rows,
+            };
+            let spare = spare_bits(keys.preset, soundness, rows);
+            let challenges = Challenges::Integers { bits: spare + 1 };
+            (shape(short.index, challenges, rows, short.batch), spare)
+        };
 
         let rows = Shape::ring_rows(slots.index, soundness);
-        let spare = spare_bits(keys.preset, soundness, rows);
+        let ciphertext_proof = shape(slots.index, Challenges::Ring, rows, batch);
+        let (message_proof, spare) = with_integers(ciphertext_proof);
         let plain_bits = widths.product() + spare;
         let reply_bits = match keys.preset {
             Preset::Default => widths.product(),
@@ -167,10 +180,10 @@ impl Parameters {
             reply_bits,
             factor_bits: reply_bits,
             key_proof: key_proof(slots.index),
-            ciphertext_proof: shape(slots.index, Challenges::Ring, rows, batch),
+            ciphertext_proof,
         };
         let auth = |index| Usage {
-            plain_bits: widths.wide() + auth_spare(index),
+            plain_bits: widths.wide() + with_integers(setup_shape(index)).1,
             reply_bits: widths.wide(),
             factor_bits: widths.share(),
             key_proof: key_proof(index),
@@ -182,16 +195,12 @@ impl Parameters {
         let (vole, auth) = (vole.scheme(keys, soundness), auths.find(&secure));
         let too_wide = weir_lattice::Error::Insecure(vole.bgv.modulus_bits);
         let auth = auth.filter(|_| secure(&vole)).ok_or(too_wide)?;
-        let with_integers = |scheme: &Scheme, spare: u32| Shape {
-            challenges: Challenges::Integers { bits: spare + 1 },
-            ..scheme.usage.ciphertext_proof
-        };
         Ok(Self {
             widths,
             slots,
             soundness,
-            message_proof: with_integers(&vole, spare),
-            constant_proof: with_integers(&auth, auth_spare(auth.bgv.index)),
+            message_proof,
+            constant_proof: with_integers(auth.usage.ciphertext_proof).0,
             vole,
             auth,
         })

@@ -102,12 +102,12 @@ fn the_ring_is_the_smallest_secure_one_that_holds_the_count() {
 fn the_documented_sets_have_their_levels() {
     use Preset::{Default, Paper};
     for (preset, k, s, count, moduli, statistical) in [
-        (Default, 32, 46, 1, [569, 188], 40),
-        (Default, 64, 64, 1, [708, 254], 42),
+        (Default, 32, 46, 1, [580, 188], 40),
+        (Default, 64, 64, 1, [726, 254], 42),
         (Default, 32, 46, 1 << 20, [558, 173], 40),
-        (Default, 64, 64, 1 << 20, [668, 227], 42),
-        (Default, 128, 64, 1 << 20, [796, 291], 42),
-        (Default, 64, 64, LONG_RUN, [640, 227], 42),
+        (Default, 64, 64, 1 << 20, [673, 227], 42),
+        (Default, 128, 64, 1 << 20, [801, 291], 42),
+        (Default, 64, 64, LONG_RUN, [645, 227], 42),
         (Paper, 32, 32, 1 << 20, [426, 144], 8),
         (Paper, 64, 64, 1 << 20, [656, 242], 39),
     ] {

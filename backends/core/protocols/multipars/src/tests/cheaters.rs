@@ -16,6 +16,7 @@ use crate::inputs::input_masks;
 use crate::parameters::LONG_RUN;
 use crate::shared::{Shared, Triples};
 use crate::triple::{checked_truncation, triple, wide_triples};
+use crate::truncate::truncate;
 use crate::vole::Factor;
 
 const FAILED_PROOF: &str = "party 0 failed a zero-knowledge proof";
@@ -188,6 +189,29 @@ fn wrong_low_bits_in_truncation() {
     assert_caught(results, "the truncation check failed");
 }
 
+/// One random combination would lose an error in the top one of the low bits to an even weight, and
+/// a plain sum would lose two such errors.
+#[test]
+fn low_bits_that_do_not_cancel_never_pass_truncation() {
+    let tables = toy_tables(&toy_keys());
+    let (widths, len) = (tables.parameters.widths, tables.packing.capacity());
+    Network::new(2).run(|party| {
+        let session = honest_session(party, &tables)?;
+        let (wide, _) = wide_triples(party, &session, Factor::sample(party, &session, 1)?)?;
+        for position in 0..24 {
+            let [mut a, b, mut c] = wide[0].parts().map(Shared::clone);
+            let error = Wide::small(len, 1, |bits| bits[position..][..2].fill(party.id() as i64));
+            let spoiled = [&mut a.mac, &mut c.value, &mut c.mac]
+                .into_iter()
+                .nth(position % 3);
+            (spoiled.unwrap()).add(&error.shifted_up(widths.truncated() - 1));
+            let result = truncate(party, &session, vec![Triples { a, b, c }]);
+            assert!(result.is_err_and(|error| error.to_string() == "the truncation check failed"));
+        }
+        Ok(())
+    });
+}
+
 #[test]
 fn low_bits_in_truncation_that_were_not_committed() {
     let length = |tables: &Tables| {
@@ -277,11 +301,13 @@ fn a_false_share_of_an_input_mask() {
 
 #[test]
 fn different_broadcasts_to_different_parties() {
-    let lengths: [fn(&Tables) -> usize; 4] = [
+    let lengths: [fn(&Tables) -> usize; 5] = [
         |tables| tables.vole.polynomial_bytes(Level::Fresh),
         |tables| 2 * tables.auth.polynomial_bytes(Level::Fresh),
         |tables| 2 * tables.vole.polynomial_bytes(Level::Fresh),
         revealed_bytes,
+        // Whether a prover answers.
+        |_| 1,
     ];
     for length in lengths {
         let results = tampered(3, Some(1), length, |_, message| message[0] ^= 1);

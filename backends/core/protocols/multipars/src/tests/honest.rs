@@ -104,8 +104,8 @@ fn every_proof_sends_all_its_rows() {
         let rows: Vec<_> = runs.filter(|&rows| rows > 1).collect();
         // 257^6 and 137^7 are the least powers above 2^46.
         match count {
-            1 => assert_eq!(rows, [6, 7, 7, 7, 6, 6]),
-            _ => assert_eq!(rows, [46, 46, 46, 6, 6]),
+            1 => assert_eq!(rows, [6, 7, 7, 2, 6, 3]),
+            _ => assert_eq!(rows, [46, 46, 46, 6, 3]),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Masks whose absence no output would show.
+//! Masks and coins whose absence no output would show.
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
@@ -9,8 +9,9 @@ use weir_testkit::Network;
 use super::*;
 use crate::auth::auth;
 use crate::check::{check_macs, wide_mask};
-use crate::shared::{Shared, product};
+use crate::shared::{Shared, Triples, product};
 use crate::triple::wide_triples;
+use crate::truncate::truncate;
 use crate::vole::{Factor, multiply, send_factors};
 
 /// Whether every bit position is set in some of the integers and clear in others.
@@ -19,6 +20,18 @@ fn varies_in_every_bit(integers: &Wide) -> bool {
         let bits = integers.shifted_down(bit).resized(1).to_words();
         bits.contains(&0) && bits.contains(&1)
     })
+}
+
+/// A network of two, and party 0's messages of one `length` on it.
+fn watched(length: usize) -> (Network, Arc<Mutex<Vec<Vec<u8>>>>) {
+    let seen = Arc::new(Mutex::new(Vec::new()));
+    let relays = Arc::clone(&seen);
+    let network = Network::new(2).tamper(move |envelope, message| {
+        if envelope.from == 0 && message.len() == length {
+            relays.lock().unwrap().push(message.clone());
+        }
+    });
+    (network, seen)
 }
 
 fn zeros(len: usize, bits: u32) -> Shared {
@@ -82,13 +95,7 @@ fn the_check_after_truncation_has_a_fresh_mask_for_each_sum() {
 fn the_opened_combination_is_masked_in_every_bit() {
     let tables = toy_tables(&toy_keys());
     let widths = tables.parameters.widths;
-    let opened = Arc::new(Mutex::new(Vec::new()));
-    let relays = Arc::clone(&opened);
-    let network = Network::new(2).tamper(move |envelope, message| {
-        if envelope.from == 0 && message.len() == widths.wide().div_ceil(8) as usize {
-            relays.lock().unwrap().push(message.clone());
-        }
-    });
+    let (network, opened) = watched(widths.wide().div_ceil(8) as usize);
     network.run(|party| {
         let session = honest_session(party, &tables)?;
         let authenticated = auth(party, &session, 1, |pieces| pieces.sum())?.remove(0);
@@ -114,4 +121,31 @@ fn the_opened_combination_is_masked_in_every_bit() {
         &words,
         widths.wide()
     )));
+}
+
+#[test]
+fn each_key_and_each_check_has_fresh_coins() {
+    let tables = toy_tables(&toy_keys());
+    let (widths, len) = (tables.parameters.widths, tables.packing.capacity());
+    let combination = widths.wide().div_ceil(8) as usize;
+    let subset_sums = 3 * Wide::encoded_bytes(len, 1) + Wide::encoded_bytes(64, widths.truncated());
+    let mut uniform_halves = Vec::new();
+    for length in [combination, subset_sums] {
+        let (network, seen) = watched(length);
+        let mut parties = network.run(|party| {
+            let mut session = honest_session(party, &tables)?;
+            let (wide, _) = wide_triples(party, &session, Factor::sample(party, &session, 1)?)?;
+            for _ in 0..2 {
+                let [a, b, c] = wide[0].parts().map(Shared::clone);
+                check_macs(party, &session, &[&a], &zeros(1, widths.wide()))?;
+                truncate(party, &session, vec![Triples { a, b, c }])?;
+            }
+            let [_, a] = session.public_keys.remove(0).0;
+            Ok(a)
+        });
+        uniform_halves.push(parties.remove(0).output);
+        let seen = seen.lock().unwrap();
+        assert!(seen.len() >= 2 && seen.iter().collect::<HashSet<_>>().len() == seen.len());
+    }
+    assert!(uniform_halves[0] != uniform_halves[1]);
 }
