@@ -7,6 +7,7 @@ mod evaluation;
 mod image;
 mod keys;
 mod parameters;
+mod reply;
 mod switching;
 #[cfg(test)]
 mod tests;

@@ -42,16 +42,6 @@ impl Reducer {
         let sum = high.mul_factor(radix).add(low.mul_factor(&self.one));
         sum.reduce_once(L::splat(2 * p)).reduce_once(L::splat(p))
     }
-
-    /// Makes room in `sum` before product `index` joins it.
-    #[inline(always)]
-    pub(super) fn make_room<L: Lanes>(&self, sum: L::Wide, index: usize) -> L::Wide {
-        if index >= MAX_PRODUCTS && index.is_multiple_of(MAX_PRODUCTS) {
-            self.reduce::<L>(sum).widen()
-        } else {
-            sum
-        }
-    }
 }
 
 /// A sum of products, each of a residue and a word that is a residue or below 2^50.

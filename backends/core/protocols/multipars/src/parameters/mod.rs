@@ -3,6 +3,7 @@
 mod noise;
 #[cfg(test)]
 mod tests;
+mod widths;
 
 use weir_cyclotomic::packing::{Slots, is_prime};
 use weir_cyclotomic::proof::{Challenges, Shape};
@@ -12,6 +13,7 @@ use weir_shares::ring_statistical_bits;
 
 pub use self::noise::Scheme;
 use self::noise::Usage;
+pub use self::widths::Widths;
 use crate::{KeyGeneration, Keys};
 
 /// The paper's m: 2 has the low order 34 modulo it, so the tweak costs few bits.
@@ -28,41 +30,6 @@ pub const LONG_RUN: u64 = 1 << 23;
 const INTEGER_ROWS: [usize; 2] = [2, 3];
 /// What a party may hold, in bytes, by [`Parameters::memory`].
 const MEMORY_LIMIT: usize = 7 << 28;
-
-/// The widths of values and shares.
-#[derive(Clone, Copy, Debug)]
-pub struct Widths {
-    /// k as it was asked for.
-    pub output: u32,
-    /// k as the protocol runs, which is at least s.
-    pub value: u32,
-    /// s.
-    pub key: u32,
-    /// δ.
-    pub tweak: u32,
-}
-
-impl Widths {
-    /// k + s: finished shares, and the inputs of Auth.
-    pub fn share(self) -> u32 {
-        self.value + self.key
-    }
-
-    /// s + δ: what truncation removes. The low δ bits of an honest a are zero.
-    pub fn truncated(self) -> u32 {
-        self.key + self.tweak
-    }
-
-    /// k + 2s + δ: shares before truncation.
-    pub fn wide(self) -> u32 {
-        self.share() + self.truncated()
-    }
-
-    /// k + 2s + 2δ: the bits of a product of plaintexts that unpacking reads.
-    pub fn product(self) -> u32 {
-        self.wide() + self.tweak
-    }
-}
 
 /// All that the keys determine.
 #[derive(Clone, Debug)]
