@@ -16,7 +16,7 @@ use crate::channel::{Incoming, Link};
 use crate::{Error, Result, Symptom};
 
 /// Few system calls, on data that still fits the second-level cache.
-const SOCKET_BUFFER_BYTES: usize = 256 << 10;
+pub(super) const SOCKET_BUFFER_BYTES: usize = 256 << 10;
 const REDIAL_PAUSE: Duration = Duration::from_millis(5);
 /// Callers beyond the peers that may be in their handshake at once.
 const MAX_STRANGERS: usize = 256;
@@ -82,10 +82,6 @@ pub(super) fn connect(job: &Job) -> Result<Vec<Link>> {
     links
 }
 
-pub(super) fn buffered(socket: TcpStream) -> BufReader<TcpStream> {
-    BufReader::with_capacity(SOCKET_BUFFER_BYTES, socket)
-}
-
 fn answer_all(listener: &TcpListener, board: &Weak<Switchboard>) {
     let is_shut = |call: &io::Result<_>| {
         call.as_ref()
@@ -122,8 +118,8 @@ impl Switchboard {
         let greet = || {
             let socket = self.reach(address)?;
             self.prepare(&socket)?;
-            let mut stream = match &self.credentials {
-                Some(credentials) => credentials.dial(peer, socket)?,
+            let mut stream: Box<dyn Write + Send> = match &self.credentials {
+                Some(credentials) => Box::new(credentials.dial(peer, socket)?),
                 None => Box::new(socket),
             };
             stream.write_all(bytemuck::bytes_of(&self.greeting))?;
@@ -161,10 +157,14 @@ impl Switchboard {
         self.prepare(&socket)?;
         let options = socket.try_clone()?;
         let (certified, mut stream): (_, Box<dyn BufRead + Send>) = match &self.credentials {
-            Some(credentials) => credentials
-                .answer(socket)
-                .map(|(peer, tls)| (Some(peer), tls))?,
-            None => (None, Box::new(buffered(socket))),
+            Some(credentials) => {
+                let (peer, records) = credentials.answer(socket)?;
+                (Some(peer), Box::new(records))
+            }
+            None => (
+                None,
+                Box::new(BufReader::with_capacity(SOCKET_BUFFER_BYTES, socket)),
+            ),
         };
         let mut greeting = Greeting::zeroed();
         stream.read_exact(bytemuck::bytes_of_mut(&mut greeting))?;
