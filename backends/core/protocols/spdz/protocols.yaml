@@ -25,28 +25,36 @@ spdz:
     threads: {type: integer, default: 1, min: 1, max: 8}
     preset: {type: choice, default: default, choices: [default, paper]}
   needs:
-    memory: "2**27 + 2**20 * bits * (parties + 2 * threads) + 2**11 * covert * parties * threads"
-    disk: "8 * ((bits + 63) // 64) * (6 * (count + 32768) + (2 * parties + 1) * input_masks)"
+    memory: &memory >-
+      2**27 + 2**12 * (bits + 64) * (44 * parties + 128 * threads + 16 * parties * threads)
+      + 2**11 * covert * parties * threads
+    disk: "8 * ((bits + 63) // 64) * (6 * (count + 16384) + (2 * parties + 1) * input_masks)"
   cases:
     - when: {tuples: squares}
       task: field-squares
       output: authenticated-squares
+      needs:
+        memory: *memory
+        disk: "8 * ((bits + 63) // 64) * (4 * (count + 16384) + (2 * parties + 1) * input_masks)"
     - when: {tuples: bits}
       task: field-bits
       output: authenticated-bits
+      needs:
+        memory: *memory
+        disk: "8 * ((bits + 63) // 64) * (2 * (count + 32768) + (2 * parties + 1) * input_masks)"
     - when: {tuples: inputs}
       task: field-masks
       output: input-masks
       keys: {input_masks: {max: 0}}
       needs:
-        memory: "2**27 + 2**20 * bits * parties * (1 + threads)"
+        memory: *memory
         disk: "8 * ((bits + 63) // 64) * (2 * parties + 1) * count"
     - when: {tuples: all}
       task: field-tuples
       output: authenticated-tuples
       keys: {input_masks: {default: 1000}}
       needs:
-        memory: "2**27 + 2**20 * bits * parties * (1 + threads)"
+        memory: *memory
         disk: "8 * ((bits + 63) // 64) * (12 * (count + 32768) + (2 * parties + 1) * input_masks)"
     - when: {preset: paper}
       keys: {bits: {choices: [32, 64, 128]}, covert: {max: 40}}
