@@ -89,28 +89,27 @@ impl Crt {
             Sign::Unsigned => 0,
             Sign::Centred => crt::HALF,
         };
-        self.join_on(&self.exact, offset, residues, count, words);
-    }
-
-    /// [`Self::join`], faster, for centred integers of magnitude below (1/2 − 2^-32)·Q.
-    pub fn join_inner(&self, residues: &[u64], count: usize, words: &mut [u64]) {
-        self.join_on(&self.coarse, crt::HALF, residues, count, words);
-    }
-
-    fn join_on(
-        &self,
-        basis: &Basis,
-        offset: u64,
-        residues: &[u64],
-        count: usize,
-        words: &mut [u64],
-    ) {
-        let digits = (64 * words.len() / count.max(1)).div_ceil(DIGIT_BITS as usize);
         let input = Input {
             offset,
             ..Input::new(residues, false, None)
         };
+        self.join_on(&self.exact, input, count, words);
+    }
+
+    /// [`Self::join`], faster, for centred integers of magnitude below (1/2 − 2^-32)·Q. Limb j has
+    /// been multiplied by [`Self::inverse`] of j.
+    pub(crate) fn join_scaled(&self, residues: &[u64], count: usize, words: &mut [u64]) {
+        self.join_on(&self.coarse, Input::new(residues, true, None), count, words);
+    }
+
+    fn join_on(&self, basis: &Basis, input: Input, count: usize, words: &mut [u64]) {
+        let digits = (64 * words.len() / count.max(1)).div_ceil(DIGIT_BITS as usize);
         basis.join(input, &digit_rows(&self.weights(), digits), words);
+    }
+
+    /// (Q/qⱼ)⁻¹.
+    pub(crate) fn inverse(&self, j: usize) -> u64 {
+        self.exact.inverses[j].1.value()
     }
 
     /// The multiples of Q by which fast base conversion, Σ \[xⱼ·(Q/qⱼ)⁻¹\]·Q/qⱼ, exceeds the
@@ -175,7 +174,7 @@ impl BaseConverter for Converter {
     }
 
     fn lift_factor(&self, limb: usize) -> u64 {
-        self.source.coarse.inverse(limb)
+        self.source.inverse(limb)
     }
 
     fn lift(&self, input: &[u64], output: &mut [u64]) {

@@ -15,6 +15,33 @@ impl Worker<'_> {
         reply: &[u8],
         message: &mut Poly<Evaluation>,
     ) -> Result<()> {
+        self.decrypt_scaled(key, reply, message, |_| 1)
+    }
+
+    /// The same, as the low words of centred slots, which must be below 0.49·p in magnitude.
+    /// `scratch` is modulo p.
+    pub fn decrypt_integers(
+        &mut self,
+        key: &SecretKey,
+        reply: &[u8],
+        scratch: &mut Poly<Evaluation>,
+        words: &mut [u64],
+    ) -> Result<()> {
+        let plain = &self.bfv.plain;
+        self.decrypt_scaled(key, reply, scratch, |i| plain.crt().inverse(i))?;
+        let residues = scratch.limbs(0..plain.limbs().len());
+        plain.crt().join_scaled(residues, plain.degree(), words);
+        Ok(())
+    }
+
+    /// Limb i of `message` is `factor(i)` times the plaintext's.
+    fn decrypt_scaled(
+        &mut self,
+        key: &SecretKey,
+        reply: &[u8],
+        message: &mut Poly<Evaluation>,
+        factor: impl Fn(usize) -> u64,
+    ) -> Result<()> {
         let (expected, found) = (self.bfv.reply_bytes(), reply.len());
         if expected != found {
             return Err(Error::Length { expected, found });
@@ -49,7 +76,7 @@ impl Worker<'_> {
                 let chunk = &mut self.limb[..CHUNK];
                 c1 = wire::unpack(prime, c1, chunk)?;
                 limb.add_dot(sum, &[(chunk, s)]);
-                limb.scale(sum, divisor);
+                limb.scale(sum, prime.multiply(divisor, factor(i)));
             }
         }
         Ok(())

@@ -36,7 +36,7 @@ impl Rounding {
                 weights: weights.ok_or_else(refused)?,
             });
         }
-        factors.extend((0..scale.limbs().len()).map(|j| basis.inverse(j)));
+        factors.extend((0..scale.limbs().len()).map(|j| scale.crt().inverse(j)));
         Ok(Self {
             packed_bytes: plain.packed_bytes() + wire::packed_bytes(low, plain.degree()),
             low,

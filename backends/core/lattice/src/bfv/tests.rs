@@ -176,10 +176,15 @@ fn the_flood_and_the_dither_share_the_statistical_distance() {
 }
 
 #[test]
-fn ciphertexts_have_fresh_seeds_and_errors() {
+fn ciphertexts_have_a_secret_and_fresh_seeds_and_errors() {
     let bfv = bfv(57);
     let x = Exchange::extreme(&bfv, false);
     assert_ne!(x.ciphertexts[0][..32], x.ciphertexts[1][..32]);
+    let ones = x.secret.coefficients().iter().filter(|&&s| s == 1).count();
+    assert!(ones.abs_diff(bfv.ring().degree() / 3) < 200);
+    let mut later = bfv.worker(Prg::from_seed(&[2; 32]));
+    later.generate_keys();
+    assert!(later.last_error() != x.worker.last_error());
     let (zero, public) = (bfv.plain().zero(), x.public.unwrap());
     let errors = noise(&bfv, &x.secret, [&public.c0, &public.a], &zero);
     assert!((10..=21).contains(&errors.iter().max().unwrap().to_u32_wrapping()));

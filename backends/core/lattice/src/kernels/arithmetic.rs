@@ -66,7 +66,7 @@ pub(crate) fn add_scaled(modulus: Modulus, sum: &mut [u64], factor: Factor, term
 pub(crate) fn multiply(reducer: &Reducer, residues: &mut [u64], factors: &[u64]) {
     let reducer = *reducer;
     update!(residues, reducer.modulus.bits(), |x: L, at| {
-        let zero = <L as Lanes>::Modular::of(&reducer, L::splat(0));
+        let zero = <L as Lanes>::Modular::of(&reducer, L::splat(0).operand());
         let factor = load_ahead::<L>(factors, at).operand();
         (zero.add_product(&reducer, 0, x.operand(), factor)).residue(&reducer)
     });
@@ -83,7 +83,12 @@ pub(crate) fn dot(reducer: &Reducer, sum: &mut [u64], pairs: &[Pair], keep: bool
 
 fn dot_of<'a>(reducer: Reducer, sum: &mut [u64], pairs: impl AsRef<[Pair<'a>]>, keep: bool) {
     update!(sum, reducer.modulus.bits(), |x: L, at| {
-        let mut sum = <L as Lanes>::Modular::of(&reducer, if keep { x } else { L::splat(0) });
+        let first = if keep {
+            x.operand()
+        } else {
+            L::splat(0).operand()
+        };
+        let mut sum = <L as Lanes>::Modular::of(&reducer, first);
         for (index, (a, b)) in pairs.as_ref().iter().enumerate() {
             let (a, b) = (L::load(&a[at..]), load_ahead::<L>(b, at));
             sum = sum.add_product(&reducer, index, a.operand(), b.operand());
@@ -95,7 +100,7 @@ fn dot_of<'a>(reducer: Reducer, sum: &mut [u64], pairs: impl AsRef<[Pair<'a>]>, 
 pub(crate) fn combine(reducer: &Reducer, sum: &mut [u64], own: u64, terms: &[(u64, &[u64])]) {
     let (reducer, own) = (*reducer, Weight::new(own));
     update!(sum, reducer.modulus.bits(), |x: L, at| {
-        let zero = <L as Lanes>::Modular::of(&reducer, L::splat(0));
+        let zero = <L as Lanes>::Modular::of(&reducer, L::splat(0).operand());
         let mut sum = zero.add_product(&reducer, 0, x.operand(), L::weight(own));
         for (index, &(factor, term)) in terms.iter().enumerate() {
             let (term, factor) = (load_ahead::<L>(term, at), L::weight(Weight::new(factor)));

@@ -20,10 +20,10 @@ impl Avx2 {
         Self(bytemuck::cast(doubles.0))
     }
 
-    /// See [`Field::above_base`] for the bound on `x`.
+    /// The residues of `offset` + `x`: see [`Field::above_base`] for their bounds.
     #[inline(always)]
-    pub(super) fn residues(field: &Field, x: Doubles) -> Self {
-        Self::bits_of(field.above_base(x)).sub(Self::splat(field.base))
+    pub(super) fn residues(field: &Field, offset: u64, x: Doubles) -> Self {
+        Self::bits_of(field.above_base(x, offset)).sub(Self::splat(field.base - offset))
     }
 
     /// The residue of the product with `factor`, plus `offset`.
@@ -40,7 +40,7 @@ impl Avx2 {
 /// it rounds to a fixed step, and `low` collects what is rounded away.
 ///
 /// Up to 48 bits, eight products add 8·2^48 to `low`. Up to 50, four add 4·2^49, and `high` reduces
-/// to 5p/4. So with a first term below 3·2^48 + p/2, the total is within 2^52 of p/2.
+/// to 5p/4. So with a first term and offset that sum to at most p + 2^32, the total is within 2^52 of p/2.
 #[derive(Clone, Copy)]
 pub(super) struct Anchored {
     high: Doubles,
@@ -56,8 +56,8 @@ impl Anchored {
 
 impl ModularSum<Avx2> for Anchored {
     #[inline(always)]
-    fn of(reducer: &Reducer, first: Avx2) -> Self {
-        let (high, low) = (constant(reducer.field.anchor), first.operand());
+    fn of(reducer: &Reducer, first: Doubles) -> Self {
+        let (high, low) = (constant(reducer.field.anchor), first);
         Self { high, low }
     }
 
@@ -86,8 +86,8 @@ impl ModularSum<Avx2> for Anchored {
     }
 
     #[inline(always)]
-    fn settle(reducer: &Reducer, unsettled: Avx2) -> Avx2 {
-        Avx2::residues(&reducer.field, unsettled.as_doubles())
+    fn settle(reducer: &Reducer, unsettled: Avx2, offset: u64) -> Avx2 {
+        Avx2::residues(&reducer.field, offset, unsettled.as_doubles())
     }
 }
 

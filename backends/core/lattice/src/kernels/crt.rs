@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::terms::{Row, Target, Terms, blocks, position, unrolled};
-use super::{Factor, Lanes, Weight, level, load_ahead};
+use super::{Factor, Lanes, Weight, level, load_ahead, prefetch_ahead};
 use crate::Modulus;
 
 pub(crate) const MAX_LIMBS: usize = 48;
@@ -49,21 +49,23 @@ impl<'a> Input<'a> {
     }
 }
 
-impl Basis {
-    /// (Q/qⱼ)⁻¹.
-    pub(crate) fn inverse(&self, j: usize) -> u64 {
-        self.inverses[j].1.value.word
-    }
+/// What becomes of V = ⌊2^k·Σ yⱼ/qⱼ + u⌋, which is v for k = 0.
+enum Whole<'a> {
+    /// v is the term after the yⱼ.
+    Term,
+    /// v is written out.
+    Written(&'a mut [u64]),
+    /// For this k, at most [`Basis::spare`], V joins each sum and its low k bits are written out.
+    Scaled(u32, &'a mut [u64]),
+}
 
-    /// Calls `step` on each block, with the yⱼ in the first rows of its terms.
-    ///
-    /// V = ⌊2^`bits`·Σ yⱼ/qⱼ + u⌋ is in the next row if `bits` is None, where it is v. Otherwise it
-    /// is in the small words, and `bits` is at most [`Self::spare`].
+impl Basis {
+    /// Calls `step` on each block, with the yⱼ in the first rows of its terms and `whole` placed.
     fn each_block(
         &self,
         input: Input,
         targets: &[Target],
-        bits: Option<u32>,
+        mut whole: Whole,
         mut step: impl FnMut(&mut Terms, Range<usize>),
     ) {
         let count = input.limbs.len() / self.inverses.len();
@@ -72,13 +74,18 @@ impl Basis {
         let widest = moduli.map(Modulus::bits).max().unwrap_or(0);
         let mut terms = Terms::new(level(count, widest), self.inverses.len() + 1);
         for block in blocks(count) {
-            self.decompose(input, block.clone(), bits, &mut terms);
+            self.decompose(input, block.clone(), &mut whole, &mut terms);
             step(&mut terms, block);
         }
     }
 
-    fn decompose(&self, input: Input, block: Range<usize>, bits: Option<u32>, terms: &mut Terms) {
-        let (sources, point) = (self.inverses.len(), self.spare - bits.unwrap_or(0));
+    fn decompose(&self, input: Input, block: Range<usize>, whole: &mut Whole, terms: &mut Terms) {
+        let sources = self.inverses.len();
+        let (point, mask, mut output) = match whole {
+            Whole::Term => (self.spare, 0, None),
+            Whole::Written(output) => (self.spare, u64::MAX, Some(&mut **output)),
+            Whole::Scaled(bits, low) => (self.spare - *bits, (1 << *bits) - 1, Some(&mut **low)),
+        };
         let limbs = input.limbs.chunks_exact(input.limbs.len() / sources);
         let factors = self
             .inverses
@@ -100,17 +107,23 @@ impl Basis {
                 let carry = digit.add(offset.shl(point).shr(12)).shr(DIGIT_BITS);
                 let top = L::halves(sum).0.add(offset.shr(1).shr(63 - point));
                 let whole = top.add(carry).shr(point);
-                match bits {
-                    Some(_) => whole.store(&mut small[at..]),
-                    None => L::store_operand(whole.operand(), &mut rows[sources][at..]),
-                }
+                let row = match &mut output {
+                    Some(output) => {
+                        let room = &mut output[block.start + at..][..L::COUNT];
+                        prefetch_ahead(room);
+                        whole.and(L::splat(mask)).store(room);
+                        &mut *small
+                    }
+                    None => &mut rows[sources],
+                };
+                L::store_operand(whole.operand(), &mut row[at..]);
             })
         });
     }
 
     /// Writes x modulo each target.
     pub(crate) fn convert(&self, input: Input, targets: &[Target], output: &mut [u64]) {
-        self.each_block(input, targets, None, |terms, block| {
+        self.each_block(input, targets, Whole::Term, |terms, block| {
             terms.combine(targets, output, block, false);
         });
     }
@@ -124,25 +137,20 @@ impl Basis {
         targets: &[Target],
         (output, kept): (&mut [u64], bool),
     ) {
-        self.each_block(input, targets, Some(bits), |terms, block| {
-            for (low, whole) in low[block.clone()].iter_mut().zip(terms.small.iter()) {
-                *low = whole & ((1 << bits) - 1);
-            }
+        self.each_block(input, targets, Whole::Scaled(bits, low), |terms, block| {
             terms.combine(targets, output, block, kept);
         });
     }
 
     /// Writes v.
     pub(crate) fn overflow(&self, input: Input, output: &mut [u64]) {
-        self.each_block(input, &[], Some(0), |terms, block| {
-            output[block.clone()].copy_from_slice(&terms.small[..block.len()]);
-        });
+        self.each_block(input, &[], Whole::Written(output), |_, _| ());
     }
 
     /// Writes the low words of x. Row k of `weights` holds digit k of each term's weight.
     pub(crate) fn join(&self, input: Input, weights: &[Vec<Weight>], words: &mut [u64]) {
         let width = words.len() * self.inverses.len() / input.limbs.len().max(1);
-        self.each_block(input, &[], None, |terms, block| {
+        self.each_block(input, &[], Whole::Term, |terms, block| {
             with_lanes!(terms.level, L => for at in (0..block.len() / L::COUNT).map(position::<L>) {
                 let (rows, words) = (&*terms.parts().0, &mut words[(block.start + at) * width..]);
                 let (mut sum, mut word) = (L::splat(0).widen(), L::splat(0));

@@ -111,7 +111,7 @@ pub(super) struct Field {
     pub(super) reciprocal: f64,
     /// (p − 1)/2.
     middle: f64,
-    /// [`ROUNDER`] + K, for the least K with K·p ≥ 2^52.
+    /// [`ROUNDER`] + K, for an even K with K·p just above 2^52 + p.
     shifted_rounder: f64,
     /// The bits of K·p.
     pub(super) base: u64,
@@ -123,7 +123,8 @@ pub(super) struct Field {
 
 impl Field {
     pub(super) fn new(modulus: u64) -> Self {
-        let (p, shift) = (modulus as f64, (1_u64 << 52).div_ceil(modulus) as f64);
+        let shift = ((1_u64 << 52).div_ceil(modulus) + 1).next_multiple_of(2);
+        let (p, shift) = (modulus as f64, shift as f64);
         let (products, log) = if modulus <= 1 << 48 {
             (8, 101)
         } else {
@@ -146,12 +147,13 @@ impl Field {
         x.less((x * constant(self.reciprocal)).nearest(), self.p)
     }
 
-    /// Doubles whose bits exceed [`Self::base`] by x's residue, for |x − (p − 1)/2| < 2^52.
+    /// For y = x + `offset`, doubles whose bits exceed [`Self::base`] − `offset` by y's residue.
+    /// `offset` is at most p, and y is within 2^52 of (p − 1)/2.
     ///
-    /// (x − (p − 1)/2)/p is 1/2p or more from a tie, and its error is less, so it rounds to ⌊x/p⌋.
+    /// (y − (p − 1)/2)/p is 1/2p or more from a tie, and its error is less, so it rounds to ⌊y/p⌋.
     #[inline(always)]
-    pub(super) fn above_base(&self, x: Doubles) -> Doubles {
-        let centred = x - constant(self.middle);
+    pub(super) fn above_base(&self, x: Doubles, offset: u64) -> Doubles {
+        let centred = x - constant(self.middle - offset as i64 as f64);
         let rounded = centred.times_plus(constant(self.reciprocal), constant(ROUNDER));
         x.less(rounded - constant(self.shifted_rounder), self.p)
     }

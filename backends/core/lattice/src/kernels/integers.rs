@@ -54,7 +54,7 @@ pub(crate) fn split(
             let (rows, small) = terms.parts();
             let first = Digit::new(planes, 0, FIRST_BITS.min(bits), signed && bits <= FIRST_BITS);
             for at in (0..block.len() / L::COUNT).map(position::<L>) {
-                first.at::<L>(at).store(&mut small[at..]);
+                L::store_operand(first.at::<L>(at).operand(), &mut small[at..]);
             }
             for (row, &start) in rows.iter_mut().zip(&starts) {
                 let length = DIGIT_BITS.min(bits - start);

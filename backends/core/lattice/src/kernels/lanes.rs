@@ -30,6 +30,10 @@ pub(crate) struct Factor {
 }
 
 impl Factor {
+    pub(crate) fn value(self) -> u64 {
+        self.value.word
+    }
+
     pub(crate) fn new(modulus: Modulus, value: u64) -> Self {
         let (word, p) = (value % modulus.value(), modulus.value());
         let double = modulus.centre(word) as f64;

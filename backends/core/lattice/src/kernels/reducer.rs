@@ -46,8 +46,8 @@ impl Reducer {
 
 /// A sum of products, each of a residue and a word that is a residue or below 2^50.
 pub(super) trait ModularSum<L: Lanes>: Copy {
-    /// Starts from a residue, or from one plus a word below 2^32.
-    fn of(reducer: &Reducer, first: L) -> Self;
+    /// Starts from a residue, or from a word below 2^32.
+    fn of(reducer: &Reducer, first: L::Operand) -> Self;
     /// How many products a sum holds: a power of two, and four or more.
     fn capacity(reducer: &Reducer) -> usize;
     /// Adds a product for which there is room.
@@ -56,11 +56,12 @@ pub(super) trait ModularSum<L: Lanes>: Copy {
     fn reduced(self, reducer: &Reducer) -> Self;
     /// The total, in a form of the level's own that [`Self::settle`] turns into its residue.
     fn unsettled(self, reducer: &Reducer) -> L;
-    fn settle(reducer: &Reducer, unsettled: L) -> L;
+    /// Also adds the public residue `offset`, if the sum started below 2^32.
+    fn settle(reducer: &Reducer, unsettled: L, offset: u64) -> L;
 
     #[inline(always)]
     fn residue(self, reducer: &Reducer) -> L {
-        Self::settle(reducer, self.unsettled(reducer))
+        Self::settle(reducer, self.unsettled(reducer), 0)
     }
 
     /// Adds product number `index`. Room is made after it, when its operands have left the
@@ -79,7 +80,7 @@ pub(super) trait ModularSum<L: Lanes>: Copy {
 #[derive(Clone, Copy)]
 pub(super) struct Deferred<L: Lanes>(L::Wide);
 
-impl<L: Lanes> ModularSum<L> for Deferred<L> {
+impl<L: Lanes<Operand = L>> ModularSum<L> for Deferred<L> {
     #[inline(always)]
     fn of(_: &Reducer, first: L) -> Self {
         Self(first.widen())
@@ -106,7 +107,10 @@ impl<L: Lanes> ModularSum<L> for Deferred<L> {
     }
 
     #[inline(always)]
-    fn settle(_: &Reducer, unsettled: L) -> L {
-        unsettled
+    fn settle(reducer: &Reducer, unsettled: L, offset: u64) -> L {
+        match offset {
+            0 => unsettled,
+            _ => (unsettled.add(L::splat(offset))).reduce_once(L::splat(reducer.modulus.value())),
+        }
     }
 }

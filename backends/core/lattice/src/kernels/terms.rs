@@ -58,21 +58,21 @@ pub(crate) struct Target {
 pub(super) struct Terms {
     pub(super) level: Level,
     rows: Zeroizing<Words>,
-    /// Words below 2^32, which join each sum with no product.
-    pub(super) small: Zeroizing<Words>,
+    /// Operands below 2^32, which join each sum with no product, and then a sum on its way.
+    spare: Zeroizing<Words>,
 }
 
 impl Terms {
     pub(super) fn new(level: Level, rows: usize) -> Self {
-        let [rows, small] = [rows, 1].map(|rows| Zeroizing::new(Words::zeroed(rows * BLOCK)));
-        Self { level, rows, small }
+        let [rows, spare] = [rows, 2].map(|rows| Zeroizing::new(Words::zeroed(rows * BLOCK)));
+        Self { level, rows, spare }
     }
 
-    /// The rows, and the small words.
+    /// The rows, and the small operands.
     pub(super) fn parts(&mut self) -> (&mut [Row], &mut Row) {
         (
             self.rows.as_chunks_mut().0,
-            &mut self.small.as_chunks_mut().0[0],
+            &mut self.spare.as_chunks_mut().0[0],
         )
     }
 
@@ -97,7 +97,7 @@ impl Terms {
     }
 
     /// Sets the `block` of each limb of `output` to its target's sum, and adds the old value if
-    /// that is to be `kept`. A sum with a constant must not be.
+    /// that is to be `kept`.
     pub(super) fn combine(
         &mut self,
         targets: &[Target],
@@ -106,34 +106,42 @@ impl Terms {
         kept: bool,
     ) {
         let (count, level) = (output.len() / targets.len(), self.level);
-        let (rows, small) = self.parts();
-        with_lanes!(level, L => {
-            for (i, target) in targets.iter().enumerate() {
-                // Only the next limb is fetched: the limbs of one block share their cache sets.
-                let next = if i + 1 < targets.len() { (i + 1) * count } else { BLOCK };
-                let distance = 8 * (next as isize - (i * count) as isize);
-                let own = &mut output[i * count..][block.clone()];
-                let (reducer, constant) = (target.reducer, L::splat(target.constant));
-                let (old, terms) = (L::splat(if kept { u64::MAX } else { 0 }), target.weights.len());
-                let fitting = if terms <= <L as Lanes>::Modular::capacity(&reducer) { terms } else { 0 };
-                unrolled!(fitting => {
-                    let terms = if fitting > 0 { fitting } else { terms };
-                    let (rows, weights) = (&rows[..terms], &target.weights[..terms]);
-                    for (step, room) in own.chunks_exact_mut(L::COUNT).enumerate() {
-                        prefetch(room, distance);
-                        let at = position::<L>(step);
-                        let first = L::load(room).and(old).add(L::load(&small[at..])).add(constant);
-                        let mut sum = <L as Lanes>::Modular::of(&reducer, first);
-                        for index in 0..terms {
-                            let (a, b) = (L::load_operand(&rows[index][at..]), L::weight(weights[index]));
-                            sum = if fitting > 0 { sum.add(a, b) } else { sum.add_product(&reducer, index, a, b) };
-                        }
-                        sum.unsettled(&reducer).store(room);
+        let (rows, _) = self.rows.as_chunks::<BLOCK>();
+        let ([small, sums], _) = self.spare.as_chunks_mut::<BLOCK>() else {
+            return;
+        };
+        with_lanes!(level, L => for (i, target) in targets.iter().enumerate() {
+            type Sum = <L as Lanes>::Modular;
+            // Only the next limb is fetched: the limbs of one block share their cache sets.
+            let next = if i + 1 < targets.len() { (i + 1) * count } else { BLOCK };
+            let distance = 8 * (next as isize - (i * count) as isize);
+            let own = &mut output[i * count..][..block.end][block.start..];
+            let (reducer, terms) = (target.reducer, target.weights.len());
+            let fitting = if terms <= Sum::capacity(&reducer) { terms } else { 0 };
+            unrolled!(fitting => {
+                let terms = if fitting > 0 { fitting } else { terms };
+                let (rows, weights) = (&rows[..terms], &target.weights[..terms]);
+                for (step, room) in own.chunks_exact(L::COUNT).enumerate() {
+                    prefetch(room, distance);
+                    let at = position::<L>(step);
+                    let mut sum = Sum::of(&reducer, L::load_operand(&small[at..]));
+                    for index in 0..terms {
+                        let (a, b) = (L::load_operand(&rows[index][at..]), L::weight(weights[index]));
+                        sum = match fitting {
+                            0 => sum.add_product(&reducer, index, a, b),
+                            _ => sum.add(a, b),
+                        };
                     }
-                });
-                for room in own.chunks_exact_mut(L::COUNT) {
-                    <L as Lanes>::Modular::settle(&reducer, L::load(room)).store(room);
+                    sum.unsettled(&reducer).store(&mut sums[at..]);
                 }
+            });
+            let (p, constant) = (L::splat(reducer.modulus.value()), target.constant);
+            for (room, sum) in own.chunks_exact_mut(L::COUNT).zip(sums.chunks_exact(L::COUNT)) {
+                let mut residue = Sum::settle(&reducer, L::load(sum), constant);
+                if kept {
+                    residue = residue.add(L::load(room)).reduce_once(p);
+                }
+                residue.store(room);
             }
         });
     }

@@ -27,7 +27,7 @@ fn products_are_negacyclic() {
 
 #[test]
 fn long_sums_of_extreme_residues_stay_exact() {
-    for bits in [20, 50, 60] {
+    for bits in [20, 48, 49, 50, 60] {
         let ring = ring(bits, 1);
         let mut values = integers_below(&mut prg(), ring.modulus());
         values[..3].clone_from_slice(&[(-1).into(), 0.into(), 1.into()]);
@@ -35,7 +35,7 @@ fn long_sums_of_extreme_residues_stay_exact() {
         let each = |f: &dyn Fn(Integer) -> Integer| {
             poly_of(&ring, &values.iter().cloned().map(f).collect::<Vec<_>>())
         };
-        for count in [1, 13, 14, 15, 40] {
+        for count in [1, 2, 3, 4, 7, 8, 9, 16, 40] {
             let mut sum = x.clone();
             ring.add_dot(&mut sum, &vec![(&x, &x); count]);
             assert!(sum == each(&|x| x.clone().square() * count as u64 + x));
@@ -110,7 +110,8 @@ fn another_engine_gives_the_standard_slot_order() {
 
 #[test]
 fn slots_are_values_at_bit_reversed_roots_at_every_degree() {
-    for (log, bits) in (4..=17).flat_map(|log| [(log, 50), (log, 25), (log, 60)]) {
+    // The width decides at which stages a transform reduces.
+    for (log, bits) in (4..=17).flat_map(|log| [25, 48, 49, 50, 60].map(|bits| (log, bits))) {
         let degree = 1_usize << log;
         let prime = primes::largest(bits, 2 * degree as u64, 1, &[]).unwrap()[0];
         let limb = Limb::new(&NativeRing, degree, prime).unwrap();
@@ -134,6 +135,10 @@ fn slots_are_values_at_bit_reversed_roots_at_every_degree() {
             limb.inverse(&mut slots);
             assert!(slots == coefficients);
         }
+        // Equal slots make the inverse's sums as large as they get.
+        let mut constant = vec![0; degree];
+        limb.inverse_of(&mut constant, &vec![prime - 1; degree], 3);
+        assert!(constant[0] == prime - 3 && constant[1..].iter().all(|&x| x == 0));
     }
 }
 

@@ -5,7 +5,7 @@ use weir_lattice::{
 
 use crate::{DEGREE, centred, integers_below, poly_of, prg, ring};
 
-const SHAPES: [(u32, usize); 5] = [(20, 2), (43, 4), (50, 9), (50, 32), (60, 17)];
+const SHAPES: [(u32, usize); 6] = [(20, 2), (43, 4), (48, 18), (50, 9), (50, 32), (60, 17)];
 
 #[test]
 fn lifts_are_centred() {
@@ -59,9 +59,9 @@ fn rescaling_rounds_to_nearest_in_both_forms() {
 
 #[test]
 fn integers_split_into_residues() {
-    for (prime_bits, limbs) in [(20, 2), (50, 3), (60, 2)] {
+    for (prime_bits, limbs) in [(20, 2), (48, 1), (50, 3), (60, 2)] {
         let ring = ring(prime_bits, limbs);
-        for bits in [1u32, 49, 50, 64, 65, 168, 256, 900] {
+        for bits in [1u32, 32, 33, 64, 65, 82, 168, 256, 900] {
             let width = bits.div_ceil(64) as usize;
             let mut words: Vec<u64> = prg().vector(DEGREE * width);
             words[..width].fill(u64::MAX);

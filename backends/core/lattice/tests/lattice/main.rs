@@ -3,12 +3,11 @@
 mod arithmetic;
 mod conversion;
 mod encoding;
+mod levels;
 mod sampling;
 
-use std::process::Command;
-
 use weir_lattice::{Integer, NativeRing, Poly, Ring, primes};
-use weir_party::{Prg, cpu};
+use weir_party::Prg;
 
 const DEGREE: usize = 512;
 
@@ -40,17 +39,4 @@ fn integers_below(prg: &mut Prg, bound: &Integer) -> Vec<Integer> {
 
 fn centred(value: &Integer, modulus: &Integer) -> Integer {
     value.clone().div_rem_round(modulus.clone()).1
-}
-
-#[test]
-fn lower_levels_pass_the_same_tests() {
-    for level in cpu::levels().filter(|&level| level != cpu::level()) {
-        let run = Command::new(std::env::current_exe().unwrap())
-            .args(["--skip", "lower_levels"])
-            .env("WEIR_SIMD", level.name())
-            .output()
-            .unwrap();
-        let report = String::from_utf8_lossy(&run.stdout);
-        assert!(run.status.success(), "{level:?}: {report}");
-    }
 }

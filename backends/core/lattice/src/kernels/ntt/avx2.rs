@@ -13,7 +13,7 @@ use crate::{Modulus, Words};
 type Block = [u64; BLOCK];
 const BLOCK: usize = 16;
 /// The blocks that go through all their remaining stages together.
-const TILE: usize = 128;
+const TILE: usize = 64;
 /// Doubles hold every integer up to this.
 const EXACT: f64 = 2.0 * TWO_52;
 
@@ -75,7 +75,7 @@ impl Transform {
             self.within::<true, 2>(tile, start);
             self.within::<true, 1>(tile, start);
             for block in tile {
-                Avx2::residues(&field, load(block).transposed()).store(block);
+                Avx2::residues(&field, 0, load(block).transposed()).store(block);
             }
         }
     }
@@ -107,8 +107,13 @@ impl Transform {
         let [sum, difference] = scales.map(|scale| self.modulus.centre(scale) as f64);
         for (x, y) in pairs(blocks) {
             let (a, b) = (load(x), load(y));
-            Avx2::residues(&field, multiply(field, a + b, constant(sum), true)).store(x);
-            Avx2::residues(&field, multiply(field, b - a, constant(difference), true)).store(y);
+            Avx2::residues(&field, 0, multiply(field, a + b, constant(sum), true)).store(x);
+            Avx2::residues(
+                &field,
+                0,
+                multiply(field, b - a, constant(difference), true),
+            )
+            .store(y);
         }
     }
 

@@ -111,9 +111,6 @@ impl AheWorker for CompactWorker<'_> {
     }
 
     fn decrypt(&mut self, reply: &[u8], values: &mut [u64]) -> Result<()> {
-        (self.worker).decrypt(self.secret_key, reply, &mut self.slots)?;
-        let crt = self.scheme.bfv.plain().crt();
-        crt.join_inner(self.slots.residues(), values.len(), values);
-        Ok(())
+        Ok((self.worker).decrypt_integers(self.secret_key, reply, &mut self.slots, values)?)
     }
 }

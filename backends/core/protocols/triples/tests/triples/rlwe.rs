@@ -158,6 +158,26 @@ fn the_owner_sees_only_smudged_products() {
 }
 
 #[test]
+fn a_reply_to_zero_multipliers_looks_random() {
+    for preset in PRESETS {
+        let mut scheme = scheme(8, preset).unwrap();
+        let (key, layout) = (scheme.generate_keys().unwrap(), scheme.layout());
+        scheme.add_public_key(0, &key).unwrap();
+        let (mut worker, zeros) = (scheme.worker().unwrap(), vec![0; layout.slots]);
+        let (mut query, mut reply) = (
+            vec![0; layout.ciphertext_bytes],
+            vec![0; layout.reply_bytes],
+        );
+        worker.encrypt(&zeros, &mut query).unwrap();
+        worker.set_multipliers([&zeros; 2]).unwrap();
+        (worker.multiply_and_mask(0, [&query; 2], &zeros, &mut reply)).unwrap();
+        // Its end is c₁, which only re-randomising keeps from zero.
+        let (words, _) = reply[reply.len() - 4096..].as_chunks::<8>();
+        assert!(words.iter().all(|&word| u64::from_le_bytes(word) > 1 << 8));
+    }
+}
+
+#[test]
 fn rubbish_in_any_message_names_its_sender() {
     for preset in PRESETS {
         // Party 0 sends a key and two ciphertexts, and party 1 a key and a reply.

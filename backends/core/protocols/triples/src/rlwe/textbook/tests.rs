@@ -52,15 +52,22 @@ fn the_rows_have_the_papers_moduli() {
 }
 
 #[test]
-fn the_public_key_carries_an_error() {
+fn keys_and_encryptions_carry_secrets_and_errors() {
     let mut bfv = Textbook::new(&rows()[0]).unwrap();
     bfv.generate_keys().unwrap();
-    let (secret, [mut error, a]) = bfv.own_keys.unwrap();
-    bfv.key.add_dot(&mut error, &[(&a, &secret)]);
-    let mut words = vec![0; bfv.key.degree()];
-    (bfv.key).to_integers(&bfv.key.inverse(error), Sign::Centred, &mut words);
-    let largest = words.iter().map(|&word| (word as i64).abs()).max();
-    assert!((8..=21).contains(&largest.unwrap()));
+    let (ring, (secret, public)) = (&bfv.key, bfv.own_keys.as_ref().unwrap());
+    let largest = |poly: Poly<Coefficient>| {
+        let mut words = vec![0; ring.degree()];
+        ring.to_integers(&poly, Sign::Centred, &mut words);
+        words.iter().map(|&word| (word as i64).abs()).max().unwrap()
+    };
+    assert_eq!(largest(ring.inverse((**secret).clone())), 1);
+    let [mut error, a] = public.clone();
+    ring.add_dot(&mut error, &[(&a, secret)]);
+    let [c0, c1] = TextbookWorker::new(&bfv, secret, public).encrypt_zero(&zero_pair(ring));
+    for error in [ring.inverse(error), c0, c1] {
+        assert!((8..=21).contains(&largest(error)));
+    }
 }
 
 #[test]

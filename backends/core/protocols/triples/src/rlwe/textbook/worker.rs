@@ -43,20 +43,29 @@ impl<'a> TextbookWorker<'a> {
         lifted
     }
 
-    /// key·u + e, divided by the last prime, with round(q·m/t) = (q·m − \[q·m\]ₜ)/t added to c₀.
-    fn encrypt_under(&mut self, public_key: &PublicKey, slots: &[u64]) -> Ciphertext {
-        let Textbook { key, data, .. } = self.bfv;
-        let (mut small, mut u) = (vec![0; key.degree()], key.zero());
+    /// key·u + e: an encryption of zero modulo all four primes.
+    pub(super) fn encrypt_zero(&mut self, public_key: &PublicKey) -> Ciphertext {
+        let key = &self.bfv.key;
+        let mut small = Zeroizing::new(vec![0; key.degree()]);
+        let mut u = Zeroizing::new(key.zero());
         sample::ternary(&mut self.prg, &mut small);
         key.transform_small(&mut u, &small);
-        let mut ciphertext = zero_pair(data);
-        for (half, key_half) in ciphertext.iter_mut().zip(public_key) {
+        public_key.each_ref().map(|half| {
             let mut product = key.zero();
-            key.dot(&mut product, &[(key_half, &u)]);
+            key.dot(&mut product, &[(half, &u)]);
             let mut product = key.inverse(product);
             sample::error(&mut self.prg, &mut small);
             key.add_small(&mut product, &small);
-            self.bfv.key_to_data.round(&product, half);
+            product
+        })
+    }
+
+    /// That, divided by the last prime, with round(q·m/t) = (q·m − \[q·m\]ₜ)/t added to c₀.
+    fn encrypt_under(&mut self, public_key: &PublicKey, slots: &[u64]) -> Ciphertext {
+        let data = &self.bfv.data;
+        let mut ciphertext = zero_pair(data);
+        for (half, wide) in ciphertext.iter_mut().zip(self.encrypt_zero(public_key)) {
+            self.bfv.key_to_data.round(&wide, half);
         }
         let factor = negated_inverse(&self.bfv.plain, data);
         data.add_scaled(
