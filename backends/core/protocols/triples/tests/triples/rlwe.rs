@@ -84,10 +84,16 @@ fn a_triple_costs_the_stated_bytes() {
     );
 }
 
-/// A scheme that records what it decrypts.
+/// A scheme that records the masks that it adds and what it decrypts.
 struct Watched<'a, T: ?Sized> {
     inner: Box<T>,
-    plaintexts: &'a Mutex<Vec<u64>>,
+    seen: &'a Mutex<Seen>,
+}
+
+#[derive(Default)]
+struct Seen {
+    masks: Vec<u64>,
+    plaintexts: Vec<u64>,
 }
 
 impl Ahe for Watched<'_, dyn Ahe> {
@@ -104,8 +110,8 @@ impl Ahe for Watched<'_, dyn Ahe> {
     }
 
     fn worker(&self) -> Result<Box<dyn AheWorker + '_>> {
-        let (inner, plaintexts) = (self.inner.worker()?, self.plaintexts);
-        Ok(Box::new(Watched { inner, plaintexts }))
+        let (inner, seen) = (self.inner.worker()?, self.seen);
+        Ok(Box::new(Watched { inner, seen }))
     }
 }
 
@@ -125,13 +131,46 @@ impl AheWorker for Watched<'_, dyn AheWorker + '_> {
         masks: &[u64],
         reply: &mut [u8],
     ) -> Result<()> {
+        self.seen.lock().expect("no panic").masks.extend(masks);
         (self.inner).multiply_and_mask(owner, ciphertexts, masks, reply)
     }
 
     fn decrypt(&mut self, reply: &[u8], values: &mut [u64]) -> Result<()> {
         self.inner.decrypt(reply, values)?;
-        self.plaintexts.lock().expect("no panic").extend(&*values);
+        self.seen
+            .lock()
+            .expect("no panic")
+            .plaintexts
+            .extend(&*values);
         Ok(())
+    }
+}
+
+/// What two parties see of one batch.
+fn watch(bits: u32, preset: Preset) -> Seen {
+    let (seen, count) = (Mutex::default(), 1);
+    Network::new(2).run(|party| {
+        party.begin(Phase::Setup)?;
+        let (inner, seen) = (scheme(bits, preset)?, &seen);
+        let keys = TripleKeys {
+            bits,
+            count,
+            preset,
+        };
+        ahe::make_triples(party, &keys, &mut Watched { inner, seen })
+    });
+    seen.into_inner().expect("no panic")
+}
+
+#[test]
+fn masks_of_several_words_fill_their_width() {
+    for (preset, top_bits) in [(Preset::Default, 40), (Preset::Paper, 41)] {
+        let masks = watch(64, preset).masks;
+        let column = |i| masks[i..].iter().step_by(3).fold(0, |all, word| all | word);
+        assert_eq!(
+            [0, 1, 2].map(column),
+            [u64::MAX, u64::MAX, (1 << top_bits) - 1]
+        );
     }
 }
 
@@ -139,18 +178,7 @@ impl AheWorker for Watched<'_, dyn AheWorker + '_> {
 fn the_owner_sees_only_smudged_products() {
     // At 8 bits a whole plaintext fits in a word, and unmasked it would be below 2^17.
     for (preset, width) in [(Preset::Default, 55), (Preset::Paper, 57)] {
-        let (plaintexts, bits, count) = (Mutex::default(), 8, 1);
-        Network::new(2).run(|party| {
-            party.begin(Phase::Setup)?;
-            let (inner, plaintexts) = (scheme(bits, preset)?, &plaintexts);
-            let keys = TripleKeys {
-                bits,
-                count,
-                preset,
-            };
-            ahe::make_triples(party, &keys, &mut Watched { inner, plaintexts })
-        });
-        let plaintexts = plaintexts.into_inner().unwrap();
+        let plaintexts = watch(8, preset).plaintexts;
         let sizes = plaintexts.iter().map(|&d| (d as i64).abs() as f64);
         let mean = sizes.sum::<f64>() / plaintexts.len() as f64 / 2_f64.powi(width);
         assert!((0.47..0.53).contains(&mean), "{mean}");
