@@ -81,6 +81,7 @@ pub fn wide(prg: &mut Prg, bits: u32, words: &mut [u64]) {
     prg.fill(words);
     let mask = u64::MAX >> (64 * width as u32 - bits);
     match width {
+        _ if mask == u64::MAX => {}
         1 => _ = sampling::keep_bits(words, mask, 0),
         _ => (words.chunks_exact_mut(width)).for_each(|integer| integer[width - 1] &= mask),
     }

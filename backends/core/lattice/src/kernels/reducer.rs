@@ -4,7 +4,7 @@ use super::{Factor, Lanes};
 use crate::Modulus;
 
 /// Products of two residues that a wide sum holds, beside one residue, before it must be reduced.
-const MAX_PRODUCTS: usize = 14;
+const MAX_PRODUCTS: usize = 8;
 
 /// A modulus with the constants that reduce a wide sum.
 #[derive(Clone, Copy)]
@@ -88,7 +88,7 @@ impl<L: Lanes<Operand = L>> ModularSum<L> for Deferred<L> {
 
     #[inline(always)]
     fn capacity(_: &Reducer) -> usize {
-        1 << MAX_PRODUCTS.ilog2()
+        MAX_PRODUCTS
     }
 
     #[inline(always)]
