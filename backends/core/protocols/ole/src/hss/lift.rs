@@ -58,8 +58,7 @@ impl<'a> Lifter<'a> {
     fn centre(&mut self, u: &Slots, sampler: &mut Sampler) {
         let (tower, coefficients) = (self.tower, &mut *self.coefficients);
         for (i, limb) in tower.m.limbs().iter().enumerate() {
-            coefficients.limb_mut(i).copy_from_slice(u.limb(i));
-            limb.inverse(coefficients.limb_mut(i));
+            limb.inverse_of(coefficients.limb_mut(i), u.limb(i), 1);
         }
         tower.m_to_p.extend(coefficients);
         sampler.record(|| {
