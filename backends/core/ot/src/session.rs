@@ -97,7 +97,12 @@ impl Session {
         for peer in party.peers() {
             let delta = Zeroizing::new(offset());
             let choices = Zeroizing::new(delta.map(|word| !word));
-            let exchange = Exchange::start(party, peer, &choices[..variant.columns() / 64])?;
+            let exchange = Exchange::start(
+                party,
+                peer,
+                &choices[..variant.columns() / 64],
+                variant.active,
+            )?;
             started.push((peer, exchange, delta));
         }
         let mut grown = Vec::new();

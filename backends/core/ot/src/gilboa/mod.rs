@@ -16,7 +16,7 @@ use weir_party::{Party, Result};
 
 use self::lanes::{add_chosen, add_corrections, bit_planes, correct, correct_pair};
 use self::packing::{WordBytes, Words, pack, packed_bytes, unpack};
-use crate::kernels::Aligned;
+use crate::kernels::{Aligned, TILE};
 use crate::{OtLink, ROW, Variant};
 
 /// The pairs whose third corrections cost, in all, just what their OTs save.
@@ -70,6 +70,17 @@ impl Gilboa {
                 starts(3 * pairs, &|index| 2 * (pairs - index / 3)),
             ],
             message: Vec::new(),
+        }
+    }
+
+    /// Groups for a batch of about `rows` rows of bits. With pairs, they fill whole tiles of each kind.
+    pub fn batch_groups(&self, rows: usize) -> usize {
+        let groups = rows / (self.singles + 2 * self.pairs);
+        match self.pairs {
+            0 => groups,
+            _ => {
+                groups.next_multiple_of(TILE >> (self.singles | self.pairs | TILE).trailing_zeros())
+            }
         }
     }
 

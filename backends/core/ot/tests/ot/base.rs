@@ -7,17 +7,16 @@ use crate::{looks_random, tapped};
 
 const CHOICES: [u64; 2] = [0xffff, 0xf0f0_1234];
 
-fn transfer(party: &Party) -> Result<(Vec<[u128; 2]>, Vec<u128>)> {
-    let (sent, received) = Exchange::start(party, 1 - party.id(), &CHOICES)?.finish(party)?;
+fn transfer(party: &Party, active: bool) -> Result<(Vec<[u128; 2]>, Vec<u128>)> {
+    let (sent, received) =
+        Exchange::start(party, 1 - party.id(), &CHOICES, active)?.finish(party)?;
     Ok((sent.keys.to_vec(), received.keys.to_vec()))
 }
 
 #[test]
 fn the_receiver_gets_its_choice_from_fresh_keys() {
-    let runs = [
-        weir_testkit::run(2, transfer),
-        weir_testkit::run(2, transfer),
-    ];
+    let runs = [true, true, false, false]
+        .map(|active| weir_testkit::run(2, |party| transfer(party, active)));
     let mut all = Vec::new();
     for run in &runs {
         let (pairs, chosen) = (&run[0].output.0, &run[1].output.1);
@@ -33,10 +32,11 @@ fn the_receiver_gets_its_choice_from_fresh_keys() {
 }
 
 #[test]
-fn both_points_of_a_choice_are_valid_and_fresh() {
+fn all_points_are_valid_and_fresh() {
     let (network, log) = tapped();
-    network.run(transfer);
-    network.run(transfer);
+    for active in [true, true, false, false] {
+        network.run(|party| transfer(party, active));
+    }
     let sent = log.lock().concat();
     let points = sent.as_chunks::<32>().0;
     assert!(
@@ -49,19 +49,29 @@ fn both_points_of_a_choice_are_valid_and_fresh() {
             .iter()
             .collect::<std::collections::HashSet<_>>()
             .len(),
-        2 * 257
+        2 * (257 + 129)
     );
 }
 
 #[test]
 fn invalid_points_and_the_identity_are_refused() {
-    for (index, filling) in [(0, 0), (0, 0xff), (1, 0), (1, 0xff)] {
+    for (index, filling, active) in [
+        (0, 0, true),
+        (0, 0xff, false),
+        (1, 0, true),
+        (1, 0xff, true),
+        (1, 0xff, false),
+    ] {
         let network = Network::new(2).tamper(move |envelope, message| {
             if (envelope.from, envelope.index) == (0, index) {
                 message[..32].fill(filling);
             }
         });
-        let error = network.try_run(transfer).remove(1).err().unwrap();
+        let error = network
+            .try_run(|party| transfer(party, active))
+            .remove(1)
+            .err()
+            .unwrap();
         assert_eq!(
             error.to_string(),
             "party 0 sent an invalid point in a base OT"

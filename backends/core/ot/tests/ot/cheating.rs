@@ -77,3 +77,10 @@ fn any_altered_message_aborts() {
         );
     }
 }
+
+#[test]
+fn checked_sessions_run_the_base_ots_with_two_points() {
+    let (network, log) = crate::tapped();
+    network.run(|party| Session::connect(party, Variant::IKNP.checked(), 0).map(drop));
+    assert_eq!(log.lock()[1].len(), 128 * 2 * 32);
+}

@@ -14,8 +14,6 @@ use crate::{TripleColumns, TripleKeys};
 
 /// Rows of 128 OTs in a batch. Its messages then stay in the second-level cache.
 const BATCH_ROWS: usize = 512;
-/// Rows are extended 16 at a time. So many groups leave none over, of either kind of OT.
-const PAIRED_GROUPS: usize = 16;
 
 #[derive(Clone, Copy)]
 enum Stage {
@@ -75,10 +73,7 @@ fn make_triples(party: &Party, thread: usize, plan: &Plan, session: &dyn OtSessi
     let seed = Zeroizing::new(Prg::from_os().random());
 
     let groups = split(plan.groups, party.threads(), thread);
-    let size = match plan.corrections {
-        Corrections::Paired => (BATCH_ROWS / plan.bits).next_multiple_of(PAIRED_GROUPS),
-        _ => BATCH_ROWS / plan.bits,
-    };
+    let size = gilboa.batch_groups(BATCH_ROWS);
     let batches = (groups.end - groups.start).div_ceil(size as u64);
     let bytes = gilboa.traffic(plan.variant, size);
     let lag = lag(bytes * links.len(), party.threads());

@@ -1,8 +1,11 @@
-//! Up to 256 random OTs on Ristretto255: Masny and Rindal's endemic OT (CCS 2019), secure against active
-//! parties. The two messages are independent, so they cross in one round.
+//! Up to 256 random OTs on Ristretto255. The two messages are independent, so they cross in one round.
 //!
-//! The sender publishes A = aG. For choice c, the receiver publishes points R₀ and R₁ with
-//! R_c + H(R_{1−c}) = bG. Key c is a hash of abG, and nobody knows the other point's logarithm.
+//! The sender publishes A = aG. For choice c, the receiver's message defines points P₀ and P₁ with
+//! P_c = bG. Key c is a hash of abG, and nobody knows the other point's logarithm.
+//!
+//! Against active parties it is Masny and Rindal's endemic OT (CCS 2019): the message is R₀ and R₁,
+//! and P_i = R_i + H(R_{1−i}). Against passive ones it is Naor and Pinkas's (SODA 2001), at half the
+//! cost: the message is P₀, and P₁ = P₀ + C for one hashed point C.
 
 use curve25519_dalek::ristretto::{CompressedRistretto, RistrettoBasepointTable};
 use curve25519_dalek::traits::IsIdentity;
@@ -21,6 +24,8 @@ struct Roles {
     sender: usize,
     /// Learns one.
     receiver: usize,
+    /// Whether either may cheat.
+    active: bool,
 }
 
 /// What a batch leaves with one party.
@@ -50,6 +55,11 @@ impl Roles {
             .finalize_xof()
             .fill(&mut uniform);
         RistrettoPoint::from_uniform_bytes(&uniform)
+    }
+
+    /// C.
+    fn difference(self) -> RistrettoPoint {
+        self.hash_to_point(0, 2, &[0; 32])
     }
 
     fn name(self, of_sender: &[u8], of_receiver: &[u8]) -> [u8; 32] {
@@ -103,11 +113,20 @@ impl Sender {
     /// Both keys of each OT.
     fn finish(self, message: &[u8]) -> Result<Transferred<[u128; 2]>> {
         let name = self.roles.name(&self.message, message);
-        let mut shared = Zeroizing::new(Vec::with_capacity(message.len() / POINT_BYTES));
-        for (index, pair) in message.as_chunks().0.chunks(2).enumerate() {
-            for side in 0..2 {
-                let mask = self.roles.hash_to_point(index, side as u8, &pair[1 - side]);
-                shared.push((decode(self.roles.receiver, &pair[side])? + mask) * *self.secret);
+        let (roles, (points, _)) = (self.roles, message.as_chunks());
+        let mut shared = Zeroizing::new(Vec::with_capacity(2 * points.len()));
+        if roles.active {
+            for (index, pair) in points.chunks(2).enumerate() {
+                for side in 0..2 {
+                    let mask = roles.hash_to_point(index, side as u8, &pair[1 - side]);
+                    shared.push((decode(roles.receiver, &pair[side])? + mask) * *self.secret);
+                }
+            }
+        } else {
+            let difference = Zeroizing::new(roles.difference() * *self.secret);
+            for point in points {
+                let first = decode(roles.receiver, point)? * *self.secret;
+                shared.extend([first, first + *difference]);
             }
         }
         let shared = Zeroizing::new(RistrettoPoint::double_and_compress_batch(shared.iter()));
@@ -134,20 +153,28 @@ impl Receiver {
         let bit = |index: usize| (choices[index / 64] >> (index % 64)) as u8 & 1;
         let choices: Vec<_> = (0..64 * choices.len()).map(bit).collect();
         let secrets: Vec<_> = choices.iter().map(|_| secret_scalar(prg)).collect();
-        let mut message = vec![0; 2 * POINT_BYTES * choices.len()];
-        for (index, pair) in message.as_chunks_mut::<64>().0.iter_mut().enumerate() {
-            let choice = choices[index];
-            let mut second = RistrettoPoint::from_uniform_bytes(&prg.random())
-                .compress()
-                .0;
-            let mask = roles.hash_to_point(index, choice, &second);
-            let mut first = (RistrettoPoint::mul_base(&secrets[index]) - mask)
-                .compress()
-                .0;
-            for (first, second) in first.iter_mut().zip(&mut second) {
-                u8::conditional_swap(first, second, Choice::from(choice));
+        let (mut message, difference) = (Vec::new(), roles.difference());
+        for (index, (&choice, secret)) in choices.iter().zip(&secrets).enumerate() {
+            let known = RistrettoPoint::mul_base(secret);
+            if roles.active {
+                let mut second = RistrettoPoint::from_uniform_bytes(&prg.random())
+                    .compress()
+                    .0;
+                let mut first = (known - roles.hash_to_point(index, choice, &second))
+                    .compress()
+                    .0;
+                for (first, second) in first.iter_mut().zip(&mut second) {
+                    u8::conditional_swap(first, second, Choice::from(choice));
+                }
+                message.extend([first, second].as_flattened());
+            } else {
+                let first = RistrettoPoint::conditional_select(
+                    &known,
+                    &(known - difference),
+                    choice.into(),
+                );
+                message.extend(first.compress().0);
             }
-            *pair = bytemuck::cast([first, second]);
         }
         Self {
             roles,
@@ -181,25 +208,17 @@ pub struct Exchange {
 
 impl Exchange {
     /// Sends this party's messages, as sender and as receiver. Each direction has an OT for each
-    /// bit of `choices`, which are at most four words.
-    pub fn start(party: &Party, peer: usize, choices: &[u64]) -> Result<Self> {
+    /// bit of `choices`, which are at most four words. Only `active` ones withstand a cheater.
+    pub fn start(party: &Party, peer: usize, choices: &[u64], active: bool) -> Result<Self> {
         assert!(choices.len() <= 4, "hashes take an OT's number as a byte");
         let prg = &mut Prg::from_os();
-        let sender = Sender::new(
-            Roles {
-                sender: party.id(),
-                receiver: peer,
-            },
-            prg,
-        );
-        let receiver = Receiver::new(
-            Roles {
-                sender: peer,
-                receiver: party.id(),
-            },
-            choices,
-            prg,
-        );
+        let roles = |sender, receiver| Roles {
+            sender,
+            receiver,
+            active,
+        };
+        let sender = Sender::new(roles(party.id(), peer), prg);
+        let receiver = Receiver::new(roles(peer, party.id()), choices, prg);
         party.send(peer, &sender.message)?;
         party.send(peer, &receiver.message)?;
         Ok(Self {
@@ -221,29 +240,4 @@ impl Exchange {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_receiver_cannot_fix_the_logarithms_of_both_points() {
-        let (roles, prg) = (
-            Roles {
-                sender: 0,
-                receiver: 1,
-            },
-            &mut Prg::from_seed(&[1; 32]),
-        );
-        let (sender, secret) = (Sender::new(roles, prg), secret_scalar(prg));
-        let known = RistrettoPoint::mul_base(&secret);
-        let shared = (known * *sender.secret * Scalar::from(2_u8)).compress();
-        // The first point is honest. The second cancels the hash that it had before the first moved.
-        let second = (known - roles.hash_to_point(0, 1, &[0; 32])).compress().0;
-        let first = (known - roles.hash_to_point(0, 0, &second)).compress().0;
-        let sent = sender
-            .finish(&[first, second].concat().repeat(128))
-            .unwrap();
-        let guessed =
-            [0, 1].map(|side| sent.keys[0][side] == key(&sent.name, 0, side as u8, &shared));
-        assert_eq!(guessed, [true, false]);
-    }
-}
+mod tests;
