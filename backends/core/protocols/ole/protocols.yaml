@@ -7,14 +7,14 @@ ole-sk:
   dealer: false
   needs: &needs
     memory: "2**27 + 2**24 * threads"
-    disk: "48 * (count + 32768)"
+    disk: "16 * ((bits + 63) // 64) * (count + 32768)"
   cases: &cases
     - &active
       when: {security: active}
       adversary: active
       needs:
         memory: "2**29 + 2**25 * threads"
-        disk: "48 * (count + 32768)"
+        disk: "16 * ((bits + 63) // 64) * (count + 32768)"
     - &paper
       when: {preset: paper}
       keys:

@@ -15,7 +15,7 @@ spdz2k:
     preset: {type: choice, default: default, choices: [default, paper]}
   needs:
     memory: "2**27 + 2**25 * parties * threads"
-    disk: "144 * (count + 128) + 48 * (parties + 1) * input_masks"
+    disk: "8 * (2 + (bits + mac_bits - 1) // 128) * (6 * (count + 128) + (2 * parties + 1) * input_masks)"
   cases:
     - when: {preset: paper}
       keys: {mac_bits: {min: 32}}
