@@ -25,9 +25,7 @@ spdz:
     threads: {type: integer, default: 1, min: 1, max: 8}
     preset: {type: choice, default: default, choices: [default, paper]}
   needs:
-    memory: &memory >-
-      2**27 + 2**12 * (bits + 64) * (44 * parties + 128 * threads + 16 * parties * threads)
-      + 2**11 * covert * parties * threads
+    memory: &memory "2**27 + 2**16 * (bits + 64) * (3 * parties + (8 + parties) * threads) + 2**11 * covert * parties"
     disk: "8 * ((bits + 63) // 64) * (6 * (count + 16384) + (2 * parties + 1) * input_masks)"
   cases:
     - when: {tuples: squares}
