@@ -134,7 +134,7 @@ impl Transform {
             self.twiddle(if FORWARD {
                 (count >> log) + at
             } else {
-                (2 * count >> log) - 1 - at
+                2 * (count >> log) - 1 - at
             })
         };
         if length == 2 {
