@@ -16,7 +16,7 @@ use crate::channel::{Incoming, Link};
 use crate::{Error, Result, Symptom};
 
 /// Few system calls, on data that still fits the second-level cache.
-pub(super) const SOCKET_BUFFER_BYTES: usize = 256 << 10;
+const SOCKET_BUFFER_BYTES: usize = 256 << 10;
 const REDIAL_PAUSE: Duration = Duration::from_millis(5);
 /// Callers beyond the peers that may be in their handshake at once.
 const MAX_STRANGERS: usize = 256;
@@ -80,6 +80,10 @@ pub(super) fn connect(job: &Job) -> Result<Vec<Link>> {
     // A peer that has gone on to its next run must be refused, so that it dials again.
     let _ = TcpStream::from(OwnedFd::from(door)).shutdown(Shutdown::Both);
     links
+}
+
+pub(super) fn buffered(socket: TcpStream) -> BufReader<TcpStream> {
+    BufReader::with_capacity(SOCKET_BUFFER_BYTES, socket)
 }
 
 fn answer_all(listener: &TcpListener, board: &Weak<Switchboard>) {
@@ -158,13 +162,10 @@ impl Switchboard {
         let options = socket.try_clone()?;
         let (certified, mut stream): (_, Box<dyn BufRead + Send>) = match &self.credentials {
             Some(credentials) => {
-                let (peer, records) = credentials.answer(socket)?;
-                (Some(peer), Box::new(records))
+                let (peer, tls) = credentials.answer(socket)?;
+                (Some(peer), Box::new(tls))
             }
-            None => (
-                None,
-                Box::new(BufReader::with_capacity(SOCKET_BUFFER_BYTES, socket)),
-            ),
+            None => (None, Box::new(buffered(socket))),
         };
         let mut greeting = Greeting::zeroed();
         stream.read_exact(bytemuck::bytes_of_mut(&mut greeting))?;

@@ -1,11 +1,10 @@
 //! Mutually authenticated TLS 1.3, with each party's certificate pinned byte for byte.
 
 mod pinned;
-mod records;
 #[cfg(test)]
 mod tests;
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, TcpStream};
 use std::path::Path;
 use std::sync::Arc;
@@ -14,10 +13,10 @@ use rustls::crypto::{CryptoProvider, aws_lc_rs, ring};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName};
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
-use rustls::{ClientConfig, ClientConnection, ServerConfig};
+use rustls::{ClientConfig, ClientConnection, ServerConfig, ServerConnection, StreamOwned};
 
 use self::pinned::Pinned;
-use self::records::Records;
+use super::connect::buffered;
 use super::job::{Job, Peer};
 use crate::cpu::{self, Level};
 use crate::{Error, Result};
@@ -90,7 +89,7 @@ impl Credentials {
     }
 
     /// Secures a connection from any party, and says from which.
-    pub fn answer(&self, socket: TcpStream) -> io::Result<(usize, Records)> {
+    pub fn answer(&self, socket: TcpStream) -> io::Result<(usize, Opening)> {
         let mut config = ServerConfig::builder_with_provider(self.provider.clone())
             .with_protocol_versions(&[&rustls::version::TLS13])
             .map_err(io::Error::other)?
@@ -98,10 +97,18 @@ impl Credentials {
             .with_cert_resolver(self.own.clone());
         // The dialler never reads, and closing with unread data would reset its connection.
         config.send_tls13_tickets = 0;
-        let (records, shown) = Records::accept(config, socket)?;
-        let is_shown = |pinned| Some(pinned) == shown.as_ref();
-        let peer = self.certificates.iter().position(is_shown);
-        Ok((peer.ok_or(io::ErrorKind::PermissionDenied)?, records))
+        let mut tls = ServerConnection::new(Arc::new(config)).map_err(io::Error::other)?;
+        let mut socket = ReadAhead(buffered(socket));
+        while tls.is_handshaking() {
+            tls.complete_io(&mut socket)?;
+        }
+        let shown = tls.peer_certificates().and_then(<[_]>::first);
+        let peer = self
+            .certificates
+            .iter()
+            .position(|pinned| Some(pinned) == shown);
+        let peer = peer.ok_or(io::ErrorKind::PermissionDenied)?;
+        Ok((peer, StreamOwned::new(tls, socket)))
     }
 
     fn pin(&self, certificates: &[CertificateDer<'static>]) -> Arc<Pinned> {
@@ -135,5 +142,27 @@ impl Write for Sealing {
 
     fn flush(&mut self) -> io::Result<()> {
         rustls::Stream::new(&mut self.0, &mut self.1).flush()
+    }
+}
+
+/// The receiving end.
+type Opening = StreamOwned<ServerConnection, ReadAhead>;
+
+/// rustls asks for 4 KiB at a time, which would be a system call each.
+pub(super) struct ReadAhead(io::BufReader<TcpStream>);
+
+impl Read for ReadAhead {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer)
+    }
+}
+
+impl Write for ReadAhead {
+    fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
+        self.0.get_mut().write(buffer)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.get_mut().flush()
     }
 }

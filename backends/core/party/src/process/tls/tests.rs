@@ -1,6 +1,5 @@
-//! rustls's own sender against the receiving end, on loopback.
+//! Both ends on loopback, and whom they turn away.
 
-use std::io::{ErrorKind, Read};
 use std::net::TcpListener;
 use std::time::Duration;
 
@@ -34,11 +33,21 @@ fn certificate(seed: u8) -> CertificateDer<'static> {
     der(0x30, &[&signed, ED25519, &[3, 1, 0]]).into()
 }
 
-/// Party 1, with the key of this seed, dials party 0. That pins the seeds 0 and 1.
-fn connect(seed: u8) -> (Sealing, io::Result<(usize, Records)>) {
-    let credentials = |party, own, other| {
-        Credentials::new(vec![certificate(0), certificate(other)], party, key(own)).unwrap()
-    };
+/// A party that shows the certificate of one seed and signs with the key of another. Honest
+/// parties use their number for both, which is what all of them pin.
+fn party(shown: u8, signing: u8) -> Credentials {
+    let mut credentials =
+        Credentials::new(vec![certificate(0), certificate(1)], 0, key(0)).unwrap();
+    let signer = aws_lc_rs::sign::any_supported_type(&key(signing)).unwrap();
+    credentials.own = Arc::new(CertifiedKey::new(vec![certificate(shown)], signer).into());
+    credentials
+}
+
+/// The `dialler` wants party 0.
+fn connect(
+    dialler: Credentials,
+    answerer: Credentials,
+) -> (io::Result<Sealing>, io::Result<(usize, Opening)>) {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
     let dialled = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
     let (answered, _) = listener.accept().unwrap();
@@ -46,63 +55,41 @@ fn connect(seed: u8) -> (Sealing, io::Result<(usize, Records)>) {
         .set_read_timeout(Some(Duration::from_secs(30)))
         .unwrap();
     std::thread::scope(|scope| {
-        let answering = scope.spawn(|| credentials(0, 0, 1).answer(answered));
-        let sealing = credentials(1, seed, seed).dial(0, dialled).unwrap();
-        (sealing, answering.join().unwrap())
+        let answering = scope.spawn(|| answerer.answer(answered));
+        (dialler.dial(0, dialled), answering.join().unwrap())
     })
 }
 
 #[test]
-fn bytes_cross_key_updates_under_a_post_quantum_exchange() {
-    let (mut sealing, answered) = connect(1);
-    let (peer, mut records) = answered.unwrap();
+fn bytes_cross_under_a_post_quantum_key_exchange() {
+    let (dialled, answered) = connect(party(1, 1), party(0, 0));
+    let (mut sealing, (peer, mut opening)) = (dialled.unwrap(), answered.unwrap());
     let group = sealing.0.negotiated_key_exchange_group().unwrap().name();
     assert_eq!((peer, group), (1, rustls::NamedGroup::X25519MLKEM768));
     let sent: Vec<u8> = crate::Prg::from_seed(&[1; 32]).vector(1 << 20);
     let mut received = vec![0; sent.len()];
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            for part in sent.chunks(300_001) {
-                sealing.write_all(part).unwrap();
-                sealing.0.refresh_traffic_keys().unwrap();
-            }
-            sealing.flush().unwrap();
-            drop(sealing);
+            sealing
+                .write_all(&sent)
+                .and_then(|()| sealing.flush())
+                .unwrap()
         });
-        records.read_exact(&mut received).unwrap();
+        opening.read_exact(&mut received).unwrap();
     });
     assert!(received == sent);
-    assert_eq!(
-        records.read_exact(&mut [0]).unwrap_err().kind(),
-        ErrorKind::UnexpectedEof
-    );
 }
 
 #[test]
-fn a_certificate_that_is_not_pinned_is_refused() {
-    assert!(connect(2).1.is_err());
+fn a_dialler_needs_a_pinned_certificate_and_its_key() {
+    for (shown, signing) in [(2, 2), (1, 2)] {
+        assert!(connect(party(shown, signing), party(0, 0)).1.is_err());
+    }
 }
 
 #[test]
-fn altered_repeated_reordered_and_oversized_records_are_refused() {
-    let changes: [fn([Vec<u8>; 2]) -> Vec<u8>; 6] = [
-        |[first, second]| [&first[..], &second[..9], &[!second[9]], &second[10..]].concat(),
-        |[first, second]| [&first, &[22][..], &second[1..]].concat(),
-        |[first, _]| first.repeat(2),
-        |[first, second]| [second, first].concat(),
-        |[first, _]| [first, vec![23, 3, 3, 0xff, 0xff]].concat(),
-        |[first, _]| [first, vec![23, 3, 3, 0, 0]].concat(),
-    ];
-    for change in changes {
-        let (Sealing(mut tls, mut socket), answered) = connect(1);
-        let records = [b"one", b"two"].map(|plain| {
-            let mut record = Vec::new();
-            tls.writer().write_all(plain).unwrap();
-            tls.write_tls(&mut record).unwrap();
-            record
-        });
-        socket.write_all(&change(records)).unwrap();
-        let refused = answered.unwrap().1.read_exact(&mut [0; 6]).unwrap_err();
-        assert_eq!(refused.kind(), ErrorKind::InvalidData);
+fn an_answerer_needs_the_dialled_party_s_certificate_and_its_key() {
+    for (shown, signing) in [(2, 2), (1, 1), (0, 2)] {
+        assert!(connect(party(1, 1), party(shown, signing)).0.is_err());
     }
 }
