@@ -110,9 +110,9 @@ def _traffic(ours: Ours) -> Sizes:
 
 def _setup_traffic(ours: Ours) -> Sizes:
     base_ots = Why.predicting(
-        2 * 128 * 64 / 1024,
-        "Weir's 128 base OTs each way send two Ristretto255 points of 32 bytes each, which makes"
-        " 16 KiB. The paper has ABY's base OTs.",
+        2 * 128 * 32 / 1024,
+        "Weir's 128 base OTs each way send one Ristretto255 point of 32 bytes each, which makes"
+        " 8 KiB. The paper has ABY's base OTs.",
     )
     sizes = []
     for bits in _WIDTHS:
