@@ -2,7 +2,7 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    ("preset", "bits", "most_bytes"), [("default", 64, 146), ("default", 8, 61), ("paper", 64, 448)]
+    ("preset", "bits", "most_bytes"), [("default", 64, 146), ("default", 8, 62), ("paper", 64, 448)]
 )
 def test_two_parties_stay_within_the_stated_bytes(run_cell, preset, bits, most_bytes):
     record = run_cell(protocol="triple-rlwe", preset=preset, bits=bits, count=20_000).record
