@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use weir_party::{Party, Result, pipeline};
 
+use crate::spare;
+
 /// `work` of every item below `count`, in order. Each thread takes a run of them.
 pub fn map<T: Send>(
     party: &Party,
@@ -31,7 +33,7 @@ pub fn exchange<Sent, T: Send>(
 ) -> Result<Vec<T>> {
     let threads = party.threads().min(count).max(1);
     let lag = pipeline::lag(bytes.saturating_mul(threads * (party.parties() - 1)), 1);
-    let runs = party.spawn(threads, |thread, party| {
+    let run = |thread, party: &Party| {
         let items = pipeline::split(count as u64, threads, thread);
         let (mut waiting, mut results) = (VecDeque::new(), Vec::new());
         for (sending, step) in pipeline::steps([true, false], items.end - items.start, lag) {
@@ -43,6 +45,9 @@ pub fn exchange<Sent, T: Send>(
             }
         }
         Ok(results)
+    };
+    let runs = party.spawn(threads, |thread, party| {
+        spare::reusing(|| run(thread, party))
     })?;
     Ok(runs.into_iter().flatten().collect())
 }

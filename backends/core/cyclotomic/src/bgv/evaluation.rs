@@ -1,13 +1,13 @@
 //! Replies: products with plaintexts, drowned and switched to q₀.
 //!
 //! The switch keeps only the top of what it is given. So the ciphertext and the key are switched
-//! first, each to as few primes as leave the result the same (see [`super::Precision`]).
+//! first, each to as few primes as leave the result the same (see [`Precision`]).
 
 use rug::Integer;
 use weir_party::Prg;
 
 use super::reply::Reply;
-use super::{Bgv, Ciphertext, PublicKey};
+use super::{Bgv, Ciphertext, Precision, PublicKey};
 use crate::{Planes, Wide};
 
 /// What one reply decrypts to: Σ ciphertextᵢ · factorᵢ + mask.
@@ -76,6 +76,9 @@ impl Bgv {
     ///
     /// They are made together, a prime at a time, so that they share the ciphertexts' transforms
     /// and find the prime's tables in cache.
+    ///
+    /// # Panics
+    /// If a factor has the wrong length, or is more than the parameters' precision allows for.
     pub fn multiply(
         &self,
         prg: &mut Prg,
@@ -83,6 +86,15 @@ impl Bgv {
         ciphertexts: &[&Multiplicand],
         products: &[Product],
     ) -> Vec<Ciphertext> {
+        for Product { factors, .. } in products {
+            let lengths = [1, self.parameters.dimension()];
+            assert!(factors.iter().all(|factor| lengths.contains(&factor.len())));
+            let allows = |precision: Precision| matches!(factors[..], [factor] if factor.bits() <= precision.factor_bits);
+            assert!(
+                self.parameters.precision.is_none_or(allows),
+                "too wide a product"
+            );
+        }
         let drownings: Vec<_> = products
             .iter()
             .map(|p| self.drowning(prg, p.mask))

@@ -88,13 +88,14 @@ impl Parameters {
         let mut all = primes::exceeding(&nearly(self.switched_bits), step, &[])?;
         let (kept, mut bits) = (all.len(), self.modulus_bits - self.switched_bits);
         let headrooms = self.headrooms();
-        // The widest primes make the product's headroom with the fewest, if a prime's worth is left.
+        // The widest primes make the product's headroom with the fewest, if the rest stay wide.
         let product = headrooms.as_ref().map_or(0, |[_, h]| h.significant_bits());
         let widest = product.div_ceil(Modulus::FAST_BITS);
-        if bits >= widest * Modulus::FAST_BITS + NARROWEST_PRIME_BITS {
+        let rest = bits.saturating_sub(widest * Modulus::FAST_BITS);
+        if rest >= NARROWEST_PRIME_BITS * rest.div_ceil(Modulus::FAST_BITS).max(1) {
             let primes = primes::largest(Modulus::FAST_BITS, step, widest as usize, &all)?;
             all.extend(primes);
-            bits -= widest * Modulus::FAST_BITS;
+            bits = rest;
         }
         if bits > 0 {
             all.extend(primes::exceeding(&nearly(bits), step, &all)?);

@@ -200,3 +200,27 @@ fn a_sparse_key_has_its_weight() {
     assert_eq!(count(1) + count(3), 90);
     assert!(count(1) > 20 && count(3) > 20);
 }
+
+#[test]
+#[should_panic(expected = "too wide a product")]
+fn a_factor_beyond_the_precision_is_refused() {
+    let [plaintext, factor, mask] = [60, 56, 55].map(|bits| Wide::zero(256, bits));
+    Fixture::new(LIMITED).reply(&plaintext, &factor, &mask);
+}
+
+/// Security is judged by the power of two, and drowning may be 1/32 narrower than its own.
+#[test]
+fn the_moduli_lie_just_below_their_powers_of_two() {
+    for modulus_bits in 390..490 {
+        let parameters = Parameters {
+            index: 65537,
+            switched_bits: 227,
+            modulus_bits,
+            ..LIMITED
+        };
+        let (all, [kept, ..]) = parameters.primes(1 << 18).unwrap();
+        for (primes, bits) in [(&all[..kept], 227), (&all[kept..], modulus_bits - 227)] {
+            assert_eq!(primes::product(primes) >> (bits - 5), 31, "{modulus_bits}");
+        }
+    }
+}

@@ -12,7 +12,7 @@ use crate::Wide;
 pub struct Row {
     space: Challenges,
     /// An integer, or the i of w_i.
-    entries: Vec<u64>,
+    pub entries: Vec<u64>,
 }
 
 impl Row {

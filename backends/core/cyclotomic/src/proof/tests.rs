@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -157,4 +158,45 @@ fn the_challenge_is_tossed_after_the_commitment() {
     });
     assert!(prove(network, 1, |_| ()).iter().all(Result::is_ok));
     assert_eq!(first_answer.load(Ordering::Relaxed), 4);
+}
+
+/// With few rows, soundness rests on the whole width of each entry, and on all being independent.
+#[test]
+fn challenges_fill_their_space_and_never_repeat() {
+    let (bgv, mut prg) = (
+        Bgv::new(&NativeRing, PARAMETERS).unwrap(),
+        Prg::from_seed(&[9; 32]),
+    );
+    let key = bgv.secret_key(&mut prg);
+    let (ring, integers) = (Challenges::Ring, Challenges::Integers { bits: 31 });
+    let shapes = [ring, integers].map(|challenges| Shape {
+        index: 65537,
+        challenges,
+        ..SHAPE
+    });
+    let claims = [Claim {
+        proofs: shapes.map(|shape| (Relation::SecretKey, shape)).into(),
+        bgv: &bgv,
+        keys: &[],
+        statements: Vec::new(),
+        witnesses: (0..4).map(|_| Witness::Key(&key)).collect(),
+    }];
+    Network::new(2).run(|party| {
+        let (claims, forms) = (&claims, vec![claims[0].forms()]);
+        let rows = Proof {
+            party,
+            claims,
+            forms,
+        }
+        .challenge(&mut Prg::from_seed(&[9; 32]));
+        for (rows, bits) in rows[0].chunks(SHAPE.rows).zip([16, 31]) {
+            let entries: HashSet<u64> = rows.iter().flat_map(|row| row.entries.clone()).collect();
+            assert_eq!(entries.len(), 4 * SHAPE.rows);
+            assert_eq!(
+                entries.iter().fold(0, |any, entry| any | entry),
+                (1 << bits) - 1
+            );
+        }
+        Ok(())
+    });
 }
