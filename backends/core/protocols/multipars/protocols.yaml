@@ -29,7 +29,8 @@ multipars:
     modulus_switching: {type: boolean, default: true}
     rejection_sampling: {type: boolean, default: true}
   needs:
-    memory: "2**30 + 2**26 * (parties - 2)"
+    # It levels off: a batch stops growing with the count, and shrinks as parties are added.
+    memory: "5 * 2**29 * parties // (parties + 3) * (count + 2**16) // (count + 2**17) + 2**26 * (threads - 1)"
     disk: "8 * ((bits + mac_bits + 63) // 64) * (6 * (count + 32768) + (2 * parties + 1) * input_masks)"
   cases:
     - when: {keygen: dealer}

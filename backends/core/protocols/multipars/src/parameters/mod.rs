@@ -18,9 +18,12 @@ use crate::{KeyGeneration, Keys};
 
 /// The paper's m: 2 has the low order 34 modulo it, so the tweak costs few bits.
 const PAPER_INDEX: usize = 43691;
-/// The rings of the default preset: primes modulo which 2 has a low order. The last is
-/// 2^16 + 1, where that is 32 and no transform has a point to spare.
-const INDICES: [usize; 4] = [23311, 32377, PAPER_INDEX, 65537];
+/// The default preset's rings for a count that one ciphertext holds. 2 has a low order modulo each.
+const SMALL_INDICES: [usize; 3] = [23311, 32377, PAPER_INDEX];
+/// Its ring for the rest. The order is 32, and no transform has a point to spare.
+const LARGE_INDEX: usize = 65537;
+/// With fewer ciphertexts under a proof, for want of memory, the paper's ring is the faster.
+const LEAST_LARGE_BATCH: usize = 4;
 /// The masks r₀, r₁ and r₂ of the MAC check.
 pub const CHECK_MASKS: usize = 3;
 /// From this count on, the smaller moduli that binary challenges allow repay their longer set-up.
@@ -48,20 +51,16 @@ pub struct Parameters {
 }
 
 impl Parameters {
-    /// The parameters in the paper's ring, or in the smallest secure one whose ciphertext holds
-    /// the count, or else in the largest.
+    /// The parameters in the first ring that the preset allows, that is secure and that fits.
     pub fn choose(keys: &Keys, parties: usize, threads: usize) -> Result<Self> {
         keys.validate()?;
-        let rings = INDICES.into_iter().filter_map(Slots::of);
-        let suits = |slots: &Slots| match keys.preset {
-            Preset::Default => slots.capacity() as u64 >= keys.count || slots.index > PAPER_INDEX,
-            Preset::Paper => slots.index == PAPER_INDEX,
-        };
-        let mut chosen = Err(weir_lattice::Error::Degree(PAPER_INDEX - 1).into());
-        for slots in rings.filter(suits) {
-            chosen = chosen.or_else(|_: Error| Self::in_ring(keys, slots, parties, threads));
-        }
-        chosen
+        let small = SMALL_INDICES.into_iter().filter_map(Slots::of);
+        let small = small.filter(|slots| slots.capacity() as u64 >= keys.count);
+        let preferred = small.chain(Slots::of(LARGE_INDEX));
+        let mut preferred = preferred.filter(|_| keys.preset == Preset::Default);
+        let in_ring = |slots| Self::in_ring(keys, slots, parties, threads);
+        let paper = Slots::of(PAPER_INDEX).ok_or(weir_lattice::Error::Degree(PAPER_INDEX - 1))?;
+        (preferred.find_map(|slots| in_ring(slots).ok())).map_or_else(|| in_ring(paper), Ok)
     }
 
     /// With the largest proof batch that is asked for, needed and fits in memory.
@@ -76,7 +75,8 @@ impl Parameters {
             if bytes <= MEMORY_LIMIT {
                 return Ok(parameters);
             }
-            if keys.proof_batch.is_some() || batch == 1 {
+            let too_few = slots.index == LARGE_INDEX && batch <= LEAST_LARGE_BATCH;
+            if keys.proof_batch.is_some() || batch == 1 || too_few {
                 return Err(Error::Unsupported(format!(
                     "{parties} parties with a `proof_batch` of {batch} need about {} MiB each, \
                      and the limit is {} MiB",
@@ -187,8 +187,8 @@ impl Parameters {
     fn memory(&self, parties: usize, threads: usize) -> usize {
         let bgv = &self.vole.bgv;
         let limbs = bgv.modulus_bits.div_ceil(Modulus::FAST_BITS) as usize;
-        let (tables, per_peer, per_thread) = (28, 10, 10);
-        let batch = (3 * (parties - 1) + 3) * self.batch() / 2;
+        let (tables, per_peer, per_thread) = (33, 11, 10);
+        let batch = (3 * (parties - 1) + 2) * self.batch() / 2;
         let polynomials = tables + per_peer * (parties - 1) + per_thread * threads + batch;
         polynomials * limbs * bgv.dimension() * size_of::<u64>()
     }

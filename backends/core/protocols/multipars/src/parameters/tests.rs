@@ -73,6 +73,14 @@ fn the_batch_shrinks_to_the_count_and_to_memory() {
     let mut keys = keys(64, 64, Preset::Default);
     assert_eq!(batch(&keys, 2).unwrap(), 16);
     assert!(batch(&keys, 16).unwrap() < 16);
+    let widest = Keys {
+        bits: 128,
+        ..keys.clone()
+    };
+    assert_eq!(
+        Parameters::choose(&widest, 16, 2).unwrap().slots.index,
+        PAPER_INDEX
+    );
     keys.proof_batch = Some(20);
     assert!(matches!(batch(&keys, 16), Err(Error::Unsupported(_))));
     keys.count = 1000;
