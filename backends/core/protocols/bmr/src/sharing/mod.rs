@@ -9,7 +9,6 @@ mod strings;
 #[cfg(test)]
 mod tests;
 mod vectors;
-mod word;
 mod words;
 mod zeros;
 

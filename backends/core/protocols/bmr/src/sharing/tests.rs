@@ -195,38 +195,6 @@ fn decoders_refuse_wrong_lengths_and_ranges() {
 }
 
 #[test]
-fn words_reduce_at_their_limits() {
-    fn check<W: word::Word>(prime: u64) {
-        let residue = |value: u128| (value % u128::from(prime)) as u64;
-        for value in [0, prime - 1, prime, u64::MAX] {
-            assert_eq!(W::reduce(value, prime), residue(value.into()));
-            let sum = W::sum([value; 64].into_iter(), prime);
-            assert_eq!(sum, residue(64 * u128::from(value)));
-        }
-        let pad = W::from_pad(u128::MAX, prime);
-        assert!(pad <= prime << W::HEADROOM);
-        for bit in 0..W::BITS {
-            let multiple = W::times_power(prime - 1, bit);
-            assert_eq!(
-                residue(multiple.into()),
-                residue(u128::from(prime - 1) << bit)
-            );
-            assert!(multiple.checked_add(pad + (prime << W::HEADROOM)).is_some());
-        }
-    }
-    let primes = weir_lattice::primes::largest(32, 2, 256, &[]).unwrap();
-    for prime in [primes[0], primes[255]] {
-        check::<u32>(prime);
-        let pad = <u32 as word::Word>::from_pad(u128::MAX, prime);
-        assert_eq!(
-            u128::from(pad % prime),
-            (u128::MAX >> 32) % u128::from(prime)
-        );
-    }
-    check::<u64>(Mersenne::PRIME);
-}
-
-#[test]
 fn signed_numbers_reduce() {
     for value in [0, -1, 12_289, (1 << 55) - 1, 1 - (1 << 55)] {
         assert_eq!(residues().number(value), value.rem_euclid(12_289) as u64);

@@ -3,12 +3,46 @@
 //! For bit i, with pads p⁰ and p¹, the sender sends d = p⁰ − p¹ + 2^i·y. The receiver's sum of its
 //! pads and of the d that it chose is x·y + Σp⁰. A last word, mask − Σp⁰, swaps in the sender's mask.
 
-use weir_ot::{OtLink, ROW, Row};
-use weir_party::cpu::vectorized;
+use bytemuck::Pod;
+use weir_ot::{OtLink, ROW};
 use weir_party::{Error, Party, Prg, Result};
 
-use super::word::Word;
-use super::{Field, Links, Mersenne, Products};
+use super::{Field, Links, Mersenne, Products, reduce_once};
+
+/// Holds a residue on the wire, and has an OT for each of its bits.
+pub trait Word: Pod + Into<u64> {
+    const BITS: usize = 8 * size_of::<Self>();
+
+    fn narrow(residue: u64) -> Self;
+
+    /// A pad as a residue, within 2^-60 of uniform.
+    fn residue(pad: u128, prime: u64) -> u64;
+}
+
+impl Word for u32 {
+    #[inline(always)]
+    fn narrow(residue: u64) -> Self {
+        residue as Self
+    }
+
+    #[inline(always)]
+    fn residue(pad: u128, prime: u64) -> u64 {
+        (((pad >> 32) * u128::from(prime)) >> 96) as u64
+    }
+}
+
+/// For [`Mersenne::PRIME`] alone.
+impl Word for u64 {
+    #[inline(always)]
+    fn narrow(residue: u64) -> Self {
+        residue
+    }
+
+    #[inline(always)]
+    fn residue(pad: u128, prime: u64) -> u64 {
+        reduce_once(pad as u64 >> 3, prime)
+    }
+}
 
 /// The receiver between its two steps. Product i is modulo `primes[i % primes.len()]`.
 pub struct Request<'a, W> {
@@ -26,18 +60,16 @@ impl<'a, W: Word> Request<'a, W> {
     ) -> Result<Self> {
         let mut pad_sums = Vec::with_capacity(factors.len());
         let mut moduli = primes.iter().cycle().take(factors.len());
-        let mut sum_up = |_, pads: &Row| {
-            vectorized(
-                #[inline(always)]
-                || {
-                    for (pads, &prime) in pads.chunks_exact(W::BITS).zip(&mut moduli) {
-                        let terms = pads.iter().map(|&pad| W::from_pad(pad, prime));
-                        pad_sums.push(W::sum(terms, prime));
-                    }
-                },
-            );
-        };
-        link.choose(party, &bytemuck::pod_collect_to_vec(factors), &mut sum_up)?;
+        link.choose(
+            party,
+            &bytemuck::pod_collect_to_vec(factors),
+            &mut |_, pads| {
+                for (pads, &prime) in pads.chunks_exact(W::BITS).zip(&mut moduli) {
+                    let add = |sum, &pad| reduce_once(sum + W::residue(pad, prime), prime);
+                    pad_sums.push(pads.iter().fold(0, add));
+                }
+            },
+        )?;
         Ok(Self {
             factors,
             primes,
@@ -53,25 +85,15 @@ impl<'a, W: Word> Request<'a, W> {
         let replies = message
             .chunks_exact(reply_bytes)
             .zip(self.primes.iter().cycle());
-        let products = results.iter_mut().zip(self.factors).zip(replies);
-        vectorized(
-            #[inline(always)]
-            || {
-                for ((sum, &factor), (reply, &prime)) in products {
-                    let read = |word| bytemuck::pod_read_unaligned::<W>(word).into();
-                    let mut words = reply[..reply_bytes].chunks_exact(size_of::<W>()).map(read);
-                    in_range &= words
-                        .clone()
-                        .fold(true, |all, word: u64| all & (word < prime));
-                    let (last, factor): (u64, u64) =
-                        (words.next_back().unwrap_or(0), factor.into());
-                    let chosen =
-                        |(bit, word): (usize, u64)| word & (factor >> bit & 1).wrapping_neg();
-                    let corrections = W::sum(words.enumerate().map(chosen), prime);
-                    *sum = W::reduce((*sum + corrections).wrapping_add(last), prime);
-                }
-            },
-        );
+        for ((sum, &factor), (reply, &prime)) in results.iter_mut().zip(self.factors).zip(replies) {
+            let chosen = u128::from(factor.into()) | 1 << W::BITS;
+            for (bit, word) in reply.chunks_exact(size_of::<W>()).enumerate() {
+                let word: u64 = bytemuck::pod_read_unaligned::<W>(word).into();
+                in_range &= word < prime;
+                let term = word & ((chosen >> bit) as u64 & 1).wrapping_neg();
+                *sum = reduce_once(sum.wrapping_add(term), prime);
+            }
+        }
         match in_range {
             true => Ok(results),
             false => Err(Error::peer(peer, "sent a correction that is out of range")),
@@ -89,28 +111,24 @@ pub fn answer<W: Word>(
     let mut message: Vec<W> = vec![W::zeroed(); factors.len() * (W::BITS + 1)];
     let inputs = factors.iter().zip(masks).zip(primes.iter().cycle());
     let mut replies = message.chunks_exact_mut(W::BITS + 1).zip(inputs);
-    let mut correct = |_, zeros: &Row, ones: &Row| {
-        let pads = zeros.chunks_exact(W::BITS).zip(ones.chunks_exact(W::BITS));
-        vectorized(
-            #[inline(always)]
-            || {
-                for ((zeros, ones), (reply, ((&factor, &mask), &prime))) in pads.zip(&mut replies) {
-                    let pad = |&pad| W::from_pad(pad, prime);
-                    let pads = zeros.iter().map(pad).zip(ones.iter().map(pad));
-                    for (bit, (word, (zero, one))) in
-                        reply[..W::BITS].iter_mut().zip(pads).enumerate()
-                    {
-                        let difference = zero + (prime << W::HEADROOM) - one;
-                        let multiple = W::times_power(factor.into(), bit);
-                        *word = W::narrow(W::reduce(difference + multiple, prime));
-                    }
-                    let rest = mask.into() + prime - W::sum(zeros.iter().map(pad), prime);
-                    reply[W::BITS] = W::narrow(W::reduce(rest, prime));
+    link.offer(
+        party,
+        (factors.len() * W::BITS).div_ceil(ROW),
+        &mut |_, zeros, ones| {
+            let pads = zeros.chunks_exact(W::BITS).zip(ones.chunks_exact(W::BITS));
+            for ((zeros, ones), (reply, ((&factor, &mask), &prime))) in pads.zip(&mut replies) {
+                let (mut multiple, mut rest): (u64, u64) = (factor.into(), mask.into());
+                for bit in 0..W::BITS {
+                    let [zero, one] = [zeros[bit], ones[bit]].map(|pad| W::residue(pad, prime));
+                    let difference = reduce_once(zero + prime - one, prime);
+                    reply[bit] = W::narrow(reduce_once(difference + multiple, prime));
+                    rest = reduce_once(rest + prime - zero, prime);
+                    multiple = reduce_once(2 * multiple, prime);
                 }
-            },
-        );
-    };
-    link.offer(party, (factors.len() * W::BITS).div_ceil(ROW), &mut correct)?;
+                reply[W::BITS] = W::narrow(rest);
+            }
+        },
+    )?;
     party.send(*peer, bytemuck::cast_slice(&message))
 }
 
