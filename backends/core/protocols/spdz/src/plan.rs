@@ -88,7 +88,7 @@ impl Amounts {
 }
 
 /// Makes, checks and writes exactly `rows`. EncCommit and the making of tuples take turns, so a
-/// cheater that is caught in one cannot hide behind a failure in the other.
+/// covert cheater that is caught in one cannot hide behind a failure in the other.
 pub fn execute<const W: usize>(party: &Party, session: &Session<W>, rows: Amounts) -> Result<()> {
     let (parameters, field) = (&session.bgv.parameters, &session.bgv.field);
     let (mut supply, threads) = (session.supply(rows.demand(parameters)), party.threads());

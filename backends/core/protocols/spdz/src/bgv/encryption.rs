@@ -89,13 +89,14 @@ impl<const W: usize> Bgv<W> {
             let exceeds = witness.wide_bits >= Some(limb.modulus().bits());
             let transform = |residues: &mut [u64], term: usize, digits: &[Words]| {
                 let source = &witness.randomness[term * degree..][..degree];
+                if !exceeds && digits.is_empty() {
+                    return limb.forward_small(residues, bytemuck::cast_slice(source));
+                }
                 match exceeds {
                     true => residues.copy_from_slice(source),
                     false => limb.set_small(residues, bytemuck::cast_slice(source)),
                 }
-                if exceeds || !digits.is_empty() {
-                    self.add_digits(index, residues, digits);
-                }
+                self.add_digits(index, residues, digits);
                 limb.forward(residues);
             };
             transform(&mut ephemeral, 0, &[]);

@@ -197,7 +197,8 @@ impl Batch {
         witness(encryptor, self.buckets, item, &self.seeds[item])
     }
 
-    fn bucket(&self, target: usize) -> &[usize] {
+    /// The masks that hide `target`, and no other.
+    pub fn bucket(&self, target: usize) -> &[usize] {
         &self.masks[target * self.buckets.size..][..self.buckets.size]
     }
 

@@ -66,7 +66,7 @@ impl<const W: usize> Encryptor<'_, W> {
 /// A party's source of committed ciphertexts.
 ///
 /// Only its first thread draws, and all threads then work on that one cut and choose. So while a
-/// challenge is open, no check runs whose failure would end the run without naming the cheater.
+/// covert challenge is open, no check runs whose failure would end the run without naming the cheater.
 pub struct Supply<'a, const W: usize> {
     encryptor: Encryptor<'a, W>,
     prg: Prg,

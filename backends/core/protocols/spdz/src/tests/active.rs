@@ -1,5 +1,7 @@
 //! The active EncCommit lets no bad ciphertext through, and its witnesses show nothing.
 
+use std::collections::HashSet;
+
 use weir_party::{Party, Prg, Result};
 use weir_shares::{Domain, Wide};
 use weir_testkit::Network;
@@ -86,6 +88,18 @@ fn a_target_cannot_be_swapped_once_the_buckets_are_known() {
     let results =
         Network::new(2).try_run(|party| run_batch(party, uniform(&bgv, &key), buckets, 0, forged));
     assert!(failure(&results[0]).starts_with("party 1 sent another ciphertext"));
+}
+
+#[test]
+fn no_mask_hides_two_targets() {
+    let bgv = tables(2);
+    let (key, buckets) = (any_key(&bgv), Buckets::new(OUTPUTS, 2, DEGREE));
+    weir_testkit::run(2, |party| {
+        let batch = Batch::commit(party, uniform(&bgv, &key), buckets, &mut seeded(party, 0))?;
+        let masks = (0..buckets.targets).flat_map(|target| batch.bucket(target));
+        assert_eq!(HashSet::<_>::from_iter(masks).len(), buckets.closed_masks());
+        Ok(())
+    });
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The steps that only hide: right tuples would come out without them.
 
+use std::sync::{Arc, Mutex};
+
 use weir_lattice::{Coefficient, Evaluation, NativeRing, Poly, Sign};
 use weir_party::{Preset, Prg};
 use weir_shares::{Domain, Wide};
@@ -12,7 +14,7 @@ use crate::commit::buckets::Buckets;
 use crate::keygen::run::{Authors, Run, Stage};
 use crate::parameters::{PAPER_WEIGHT, Parameters};
 use crate::session::Session;
-use crate::{Scheme, Security};
+use crate::{Amounts, Scheme, Security, make_in};
 
 /// The magnitudes of a polynomial's centred coefficients.
 fn magnitudes(bgv: &Bgv<1>, poly: &Poly<Coefficient>) -> Vec<f64> {
@@ -127,10 +129,42 @@ fn key_shares_are_dense_except_in_the_papers_preset() {
     assert!((70..=100).contains(&weight(Preset::Default)));
 }
 
+/// Sacrificed against itself, a tuple would pass, and ρ would be a public multiple of a.
+#[test]
+fn a_sacrifice_opens_no_multiple_of_a_tuple_that_is_kept() {
+    let bgv = small::<1>(scheme(Security::Covert, 2), 2);
+    let (field, rows) = (bgv.field, DEGREE / 2);
+    for (column, triples, squares) in [("a", rows, 0), ("square_a", 0, rows)] {
+        let openings = Arc::new(Mutex::new([None, None]));
+        let (heard, bytes) = (openings.clone(), (2 * triples + squares) * field.bytes());
+        let network = weir_testkit::Network::new(2).tamper(move |at, message| {
+            if message.len() == bytes {
+                heard.lock().unwrap()[at.from].get_or_insert_with(|| message.clone());
+            }
+        });
+        let amounts = Amounts {
+            triples: triples as u64,
+            squares: squares as u64,
+            ..Amounts::default()
+        };
+        let finished = network.run(|party| make_in(party, &bgv, amounts));
+        let (mut rho, mut a) = ([Wide::ZERO; 2], [Wide::ZERO; 2]);
+        for (opening, end) in openings.lock().unwrap().iter().zip(&finished) {
+            field
+                .add_message(0, opening.as_ref().unwrap(), &mut rho)
+                .unwrap();
+            field
+                .add_message(0, bytemuck::cast_slice(&end.columns[column]), &mut a)
+                .unwrap();
+        }
+        assert_ne!(field.mul(rho[0], a[1]), field.mul(rho[1], a[0]));
+    }
+}
+
 #[test]
 fn the_opened_combination_of_masks_is_hidden_by_one_that_is_not_kept() {
     let bgv = small::<1>(scheme(Security::Covert, 2), 2);
-    let opening = std::sync::Arc::new(std::sync::Mutex::new(Vec::new()));
+    let opening = Arc::new(Mutex::new(Vec::new()));
     let (heard, bytes) = (opening.clone(), 2 * bgv.field.bytes());
     let network = weir_testkit::Network::new(2).tamper(move |envelope, message| {
         if envelope.from == 0 && message.len() == bytes {
