@@ -72,7 +72,7 @@ impl Basis {
         let sources = self.inverses.iter().map(|&(modulus, _)| modulus);
         let moduli = sources.chain(targets.iter().map(|target| target.reducer.modulus));
         let widest = moduli.map(Modulus::bits).max().unwrap_or(0);
-        let mut terms = Terms::new(level(count, widest), self.inverses.len() + 1);
+        let mut terms = Terms::new(level(count, widest), count, self.inverses.len() + 1);
         for block in blocks(count) {
             self.decompose(input, block.clone(), &mut whole, &mut terms);
             step(&mut terms, block);

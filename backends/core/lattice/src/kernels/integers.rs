@@ -38,7 +38,7 @@ pub(crate) fn split(
     };
     let targets: Vec<_> = moduli.iter().map(target).collect();
     let widest = moduli.iter().map(|reducer| reducer.modulus.bits()).max();
-    let mut terms = Terms::new(level(count, widest.unwrap_or(0)), starts.len());
+    let mut terms = Terms::new(level(count, widest.unwrap_or(0)), count, starts.len());
     let mut planes = Zeroizing::new(Words::zeroed(width * BLOCK));
     let (planes, _) = planes.as_chunks_mut::<BLOCK>();
     for block in blocks(count) {

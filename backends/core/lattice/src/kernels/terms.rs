@@ -57,15 +57,22 @@ pub(crate) struct Target {
 /// Rows of operands, in the form that `level` gives them.
 pub(super) struct Terms {
     pub(super) level: Level,
+    /// Positions in a limb.
+    count: usize,
     rows: Zeroizing<Words>,
     /// Operands below 2^32, which join each sum with no product, and then a sum on its way.
     spare: Zeroizing<Words>,
 }
 
 impl Terms {
-    pub(super) fn new(level: Level, rows: usize) -> Self {
+    pub(super) fn new(level: Level, count: usize, rows: usize) -> Self {
         let [rows, spare] = [rows, 2].map(|rows| Zeroizing::new(Words::zeroed(rows * BLOCK)));
-        Self { level, rows, spare }
+        Self {
+            level,
+            count,
+            rows,
+            spare,
+        }
     }
 
     /// The rows, and the small operands.
@@ -105,7 +112,7 @@ impl Terms {
         block: Range<usize>,
         kept: bool,
     ) {
-        let (count, level) = (output.len() / targets.len(), self.level);
+        let (count, level) = (self.count, self.level);
         let (rows, _) = self.rows.as_chunks::<BLOCK>();
         let ([small, sums], _) = self.spare.as_chunks_mut::<BLOCK>() else {
             return;

@@ -1,7 +1,4 @@
-use weir_lattice::{
-    BaseConverter, Error, Integer, Limb, LimbEngine, NativeRing, Result, Ring, RingEngine, primes,
-    security,
-};
+use weir_lattice::{Error, Integer, Limb, NativeRing, Ring, primes, security};
 
 use crate::{DEGREE, integers_below, poly_of, prg, ring};
 
@@ -53,59 +50,6 @@ fn long_sums_of_extreme_residues_stay_exact() {
         ring.add_scaled(&mut y, &7.into(), &x);
         assert!(y == each(&|x| x * 12350));
     }
-}
-
-/// The native engine with its slots rotated, as another root of unity would permute them.
-struct Rotated(Option<Box<dyn LimbEngine>>);
-
-impl Rotated {
-    fn inner(&self) -> &dyn LimbEngine {
-        self.0.as_deref().expect("a limb")
-    }
-}
-
-impl RingEngine for Rotated {
-    fn limb(&self, degree: usize, prime: u64) -> Result<Box<dyn LimbEngine>> {
-        Ok(Box::new(Self(Some(NativeRing.limb(degree, prime)?))))
-    }
-
-    fn converter(&self, from: &[u64], to: &[u64]) -> Result<Box<dyn BaseConverter>> {
-        NativeRing.converter(from, to)
-    }
-}
-
-impl LimbEngine for Rotated {
-    fn forward(&self, residues: &mut [u64]) {
-        self.inner().forward(residues);
-        residues.rotate_left(5);
-    }
-
-    fn inverse(&self, residues: &mut [u64], scale: u64) {
-        residues.rotate_right(5);
-        self.inner().inverse(residues, scale);
-    }
-
-    fn dot(&self, sum: &mut [u64], pairs: &[(&[u64], &[u64])]) {
-        self.inner().dot(sum, pairs);
-    }
-
-    fn add_dot(&self, sum: &mut [u64], pairs: &[(&[u64], &[u64])]) {
-        self.inner().add_dot(sum, pairs);
-    }
-
-    fn multiply(&self, residues: &mut [u64], factors: &[u64]) {
-        self.inner().multiply(residues, factors);
-    }
-}
-
-#[test]
-fn another_engine_gives_the_standard_slot_order() {
-    let native = ring(45, 2);
-    let other = Ring::new(&Rotated(None), DEGREE, &native.primes()).unwrap();
-    let x = poly_of(&native, &integers_below(&mut prg(), native.modulus()));
-    let slots = other.forward(x.clone());
-    assert!(slots == native.forward(x.clone()));
-    assert!(other.inverse(slots) == x);
 }
 
 #[test]

@@ -29,8 +29,9 @@ fn dither_moves_the_interval_of_representatives() {
     let (values, q) = (integers_below(&mut prg(), from.modulus()), from.modulus());
     let dither: Vec<u64> = prg().vector(DEGREE + 3).split_off(3);
     let input: Poly<Coefficient> = poly_of(&from, &values);
-    let mut output = vec![0; DEGREE];
-    let converter = NativeRing.converter(&from.primes(), &[1 << 40]).unwrap();
+    // An output may have more limbs than there are targets.
+    let mut output = vec![0; 3 * DEGREE];
+    let converter = NativeRing.converter(&from.primes(), &[1 << 40, 7]).unwrap();
     converter.convert(input.residues(), Some(&dither), &mut output);
     for ((x, u), found) in values.iter().zip(dither).zip(output) {
         let wraps = (x.clone() << 64u32) / q + u >= Integer::from(1) << 64u32;

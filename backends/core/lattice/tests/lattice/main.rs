@@ -3,6 +3,7 @@
 mod arithmetic;
 mod conversion;
 mod encoding;
+mod engines;
 mod levels;
 mod sampling;
 
