@@ -53,9 +53,11 @@ online:
     keygen: {type: choice, default: null, choices: [secure, dealer]}
     key_bits: {type: integer, default: null}
     packing: {type: choice, default: null, choices: [slots, interpolation]}
-  needs:
-    memory: "2**27 + 2**23 * parties + threads * (2**24 + 32 * ((bits + 63) // 64) * width * (4 + parties))"
+  needs: {memory: 2^29 + 2^24 * threads} # a user's circuit, which has no `width`
   cases:
+    - when: {workload: [multiply, inner-product]}
+      needs:
+        memory: "2**27 + 2**23 * parties + threads * (2**24 + 32 * ((bits + 63) // 64) * width * (4 + parties))"
     - {when: {parties: 5..1000}, keys: {opening: {default: nominated}}}
     - {when: {preset: paper, parties: 3..1000}, keys: {opening: {default: nominated}}}
     - {when: {workload: inner-product}, keys: {width: {default: 16384}}}
