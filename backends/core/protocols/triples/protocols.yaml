@@ -45,10 +45,6 @@ triple-ot:
     memory: "2**27 + 2**22 * parties * threads"
     disk: "24 * (count + 128)"
   cases:
-    - when: {parties: 9..16}
-      needs:
-        memory: "2**26 + 2**23 * parties + 2**22 * parties * threads"
-        disk: "24 * (count + 128)"
     - when: {parties: 17..1000, preset: default}
       needs:
         memory: "2**26 + 3 * 2**20 * parties * threads"

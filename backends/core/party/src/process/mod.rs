@@ -17,7 +17,7 @@ use self::trace_file::TraceFile;
 use crate::{Error, Figures, Keys, Outcome, Party, Result, Setting, TraceSink, cpu};
 
 /// Huge pages cost a party some 6 MB for each peer, which a crowd on one machine cannot spare.
-const MOST_PARTIES_WITH_HUGE_PAGES: usize = 16;
+const MOST_PARTIES_WITH_HUGE_PAGES: usize = 7;
 
 /// Reads the job from standard input, and runs `protocol(name, keys, party)` on it.
 pub fn serve(protocol: impl FnOnce(&str, &Keys, &Party) -> Result<Outcome>) -> ExitCode {
