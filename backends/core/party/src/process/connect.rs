@@ -176,7 +176,7 @@ impl Switchboard {
         if greeting.agreement != self.greeting.agreement {
             return Ok(Err(Error::peer(
                 peer,
-                "runs another protocol, or with other keys",
+                "runs another protocol, or with other keys, or another release of Weir",
             )));
         }
         // From here on, the thread that wants a message keeps the deadline.

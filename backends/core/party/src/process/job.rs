@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer};
 use crate::{Error, Keys, Result};
 
 const CONTRACT: u32 = 1;
+const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Deserialize)]
 pub(super) struct Job {
@@ -70,11 +71,31 @@ impl Job {
 
     /// A digest of all that the parties must agree on.
     pub fn agreement(&self) -> [u8; 32] {
-        let terms = serde_json::json!([self.protocol, self.peers.len(), self.keys.common()]);
+        self.agreement_under(RELEASE)
+    }
+
+    /// Another release's messages may have the same lengths and another meaning.
+    fn agreement_under(&self, release: &str) -> [u8; 32] {
+        let keys = self.keys.common();
+        let terms = serde_json::json!([release, self.protocol, self.peers.len(), keys]);
         blake3::derive_key("weir job, contract 1", terms.to_string().as_bytes())
     }
 }
 
 fn seconds<'de, D: Deserializer<'de>>(field: D) -> Result<Duration, D::Error> {
     Duration::try_from_secs_f64(f64::deserialize(field)?).map_err(serde::de::Error::custom)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parties_of_different_releases_disagree() {
+        let text = r#"{"contract": 1, "party": 0, "protocol": "triple-ot", "keys": {},
+            "listen": "", "peers": [{"address": ""}], "channel": "plain", "output": "",
+            "timeout_seconds": 1}"#;
+        let job = Job::read(text.as_bytes()).expect("a valid job");
+        assert_ne!(job.agreement(), job.agreement_under("0.1.0"));
+    }
 }
