@@ -18,12 +18,12 @@ experiments:
   - {protocol: [triple-paillier, triple-dgk], bits: [8, 32], count: 200}
 
   - {protocol: [ole-sk, ole-pk, ole-ahe], bits: [32, 64, 128], count: [1, 2^19]}
-  - {protocol: [ole-sk, ole-pk], security: active, bits: [64, 128], count: [1, 2^19]}
+  - {protocol: [ole-sk, ole-pk, ole-ahe], security: active, bits: [64, 128], count: [1, 2^19]}
 
   - {protocol: spdz2k, parties: [2, 3, 4], count: [1, 2^12]}
   - {protocol: spdz2k, count: 2^15}
   - {protocol: spdz2k, bits: [32, 128], count: [1, 2^13]}
-  - {protocol: multipars, count: [1, 100000]}
+  - {protocol: multipars, count: [1, 100000, 2^19]}
   - {protocol: multipars, parties: 3, count: 1}
   - {protocol: multipars, bits: [32, 128], count: 1}
 

@@ -43,6 +43,13 @@ def test_bytes_are_exact_and_batches_round_up(model):
     assert model.profile(1000, 10**6)["offline"].bytes == approx(1000 * 999 * 10**4 * 300_000)
 
 
+def test_a_small_count_pays_for_the_least_batch_where_batches_vary():
+    profile = {"offline": Demand(1, 1, 1, 0, 1, 1, 1)}
+    varying = CostModel([Sample(2, 1, 16_472, profile), Sample(2, 100_000, 131_072, profile)])
+    assert varying.produced(1000) == 16_472
+    assert varying.produced(110_000) == 131_072
+
+
 def fitted(total_bytes):
     def sample(parties, count):
         sent = total_bytes(parties, count)

@@ -69,7 +69,9 @@ class CostModel:
         if all(sample.produced == sample.count for sample in self.samples):
             return count
         batch = math.gcd(*(sample.produced for sample in self.samples))
-        return max(-(-count // batch) * batch, batch)
+        # Batches that shrink with the count share no large divisor, but the least is still whole.
+        smaller = (sample.produced for sample in self.samples if sample.count <= count)
+        return max(-(-count // batch) * batch, batch, *smaller)
 
     def profile(self, parties: int, count: int) -> Profile:
         size = parties, self.produced(count)
